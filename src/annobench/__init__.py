@@ -1,0 +1,15 @@
+"""A benchmark of cell-type annotation methods for single-cell RNA-seq."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use: every job imports this package, and few need NumPy at once.
+_PUBLIC = {"splat": "annobench.simulate.splat"}
+
+__all__ = list(_PUBLIC)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'annobench' has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC[name]), name)

@@ -1,0 +1,1 @@
+"""The config: its schema, and how a user's is laid over the defaults."""

@@ -1,0 +1,60 @@
+"""A method's record. Built-in methods and users' own are declared in the same way."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import yaml
+from pydantic import model_validator
+
+from annobench.config.base import Section
+
+BUILT_IN_FOLDER = Path(__file__).parents[1] / "methods"
+
+
+class MethodSpec(Section):
+    """Where a method's code is, what it is given, and which tasks it can take."""
+
+    python: str | None = None  # `file.py:function` or `package.module:function`
+    r: str | None = None  # `file.R:function`
+    sklearn: str | None = None  # `package.module.Class`
+    params: dict[str, Any] = {}
+
+    needs: Literal["reference", "markers", "reference_and_markers"] = "reference"
+    packages: list[str] = []  # Python distributions
+    r_packages: list[str] = []
+    install: str = ""  # how to get the packages
+    aliases: bool = False  # R is given safe stand-ins for gene and type names
+    takes_aligned: bool = False  # accepts values that are already normalised, some negative
+    rejects: bool = False  # can answer "no type"; `params.reject` switches that, where it exists
+
+    min_types: int = 1
+    min_reference_cells: int = 1
+    min_query_cells: int = 1
+    min_shared_genes: int = 1
+
+    tool: str = ""  # shared by a package's adapter and its ports, which get one colour
+    implementation: Literal["package", "port", "native", "control"] = "native"
+    citation: str = ""
+    exempt: dict[str, str] = {}  # contract checks that don't apply, each with its reason
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if sum(source is not None for source in (self.python, self.r, self.sklearn)) != 1:
+            raise ValueError("give exactly one of 'python', 'r' and 'sklearn'")
+        for source in (self.python, self.r):
+            if source is not None and not source.rpartition(":")[0]:
+                raise ValueError(f"{source!r} must be FILE:FUNCTION, such as {source}:annotate")
+        return self
+
+
+@cache
+def built_in_methods() -> dict[str, MethodSpec]:
+    """The records in `methods/records`, with R files resolved to the adapters' folder."""
+    records = {}
+    for path in sorted((BUILT_IN_FOLDER / "records").glob("*.yaml")):
+        for name, record in yaml.safe_load(path.read_bytes()).items():
+            if "r" in record:
+                record["r"] = str(BUILT_IN_FOLDER / "adapters" / record["r"])
+            records[name] = MethodSpec(**record)
+    return records

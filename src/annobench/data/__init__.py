@@ -1,0 +1,1 @@
+"""Reading, cleaning, matching and storing datasets and marker lists."""

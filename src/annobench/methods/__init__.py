@@ -1,0 +1,1 @@
+"""The annotation methods, and the contract that they keep."""

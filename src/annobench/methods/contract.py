@@ -1,0 +1,48 @@
+"""What a method is given, and what it returns.
+
+A method is `annotate(reference, query, **params)`, `annotate(markers, query, **params)` or
+`annotate(reference, markers, query, **params)`, as its record's `needs` says. It also gets `seed`
+if it names that parameter. `reference` and `query` are AnnData:
+
+- `X` is a CSR matrix of float32 counts, with sorted int32 indices and no stored zeros. If
+  `uns["values"]` is "aligned", it is already normalised and partly negative.
+- Gene names are unique and spelled alike on both sides, but the two lists may differ.
+- `reference.obs["cell_type"]` is categorical text, with sorted categories that all occur.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+Markers = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A method's answer, with one entry or row for each query cell."""
+
+    labels: np.ndarray  # of objects: text, or None for "no type"
+    confidence: np.ndarray | None = None  # higher is surer
+    scores: pd.DataFrame | None = None  # a column for each type
+    details: pd.DataFrame | None = None  # any other columns worth keeping
+
+    @classmethod
+    def from_codes(
+        cls,
+        codes: np.ndarray,
+        types: Sequence[str] | pd.Index,
+        confidence: np.ndarray | None = None,
+        scores: np.ndarray | None = None,
+    ) -> Self:
+        """From positions in `types`, where -1 is "no type"."""
+        labels = np.array([*types, None], dtype=object)[codes]
+        table = None if scores is None else pd.DataFrame(scores, columns=list(types))
+        return cls(labels, confidence, table)
+
+    @classmethod
+    def from_scores(cls, scores: np.ndarray, types: Sequence[str] | pd.Index) -> Self:
+        """The first highest score wins, and is the confidence."""
+        return cls.from_codes(scores.argmax(axis=1), types, scores.max(axis=1), scores)

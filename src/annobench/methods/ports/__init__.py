@@ -1,0 +1,1 @@
+"""Python ports of R packages, each held to its package's output."""

@@ -1,0 +1,1 @@
+"""Isolates, limits and measures every run of a method."""

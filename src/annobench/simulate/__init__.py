@@ -1,0 +1,1 @@
+"""The Splat simulation, in Python and through Splatter."""
