@@ -1,0 +1,153 @@
+"""From a file or a catalogue entry to clean counts with labels."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from annobench.config.datasets import DatasetSpec, catalogue_entries
+from annobench.data.counts import extract_counts, tidy
+from annobench.data.download import unpack
+from annobench.data.labels import clean_labels
+from annobench.data.limits import check_limit
+from annobench.data.notes import counted
+from annobench.data.readers import read_any
+from annobench.data.tables import as_text, get_column
+from annobench.data.unreadable import reading
+from annobench.errors import InputError, unknown_name
+
+__all__ = ["load_counts", "load_dataset", "read_any"]
+
+LEAST_KEPT = 0.25  # a filter that keeps a smaller share of the cells does not suit the data
+
+
+def load_dataset(spec: DatasetSpec, cache: Path) -> AnnData:
+    """Filtered counts with `obs["cell_type"]`, and `obs["group"]` if the spec names a group.
+
+    `uns["notes"]` says what was changed or left out, and `uns["source"]` whose data it is.
+    """
+    if spec.path is None:
+        entry = catalogue_entries()[str(spec.catalogue)]
+        cache.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=cache) as scratch:
+            data = read_any(unpack(entry.parts[0].counts, cache, Path(scratch))[0])
+        data.obs["cell_type"] = data.obs[entry.label]
+        return _prepare(data, spec, entry.credit)
+    with reading(spec.path):
+        data = read_any(spec.path, orientation=spec.orientation)
+        credit = data.uns.get("source")
+        return _prepare(data, spec, credit if isinstance(credit, str) else spec.path.name)
+
+
+def load_counts(path: Path, *, label: str | None, layer: str | None = None) -> AnnData:
+    """Unfiltered counts in the file's order. Only a cell that lacks `label` is left out."""
+    with reading(path):
+        data = read_any(path)
+        notes: list[str] = []
+        counts = extract_counts(data, layer, notes)
+        counts.obs_names = data.obs_names.astype(str).rename(None)
+        if label is not None:
+            labels = _labels(data, data.obs, label, {}, notes)
+            counts = _take(counts, (labels != "").to_numpy())
+            counts.obs["cell_type"] = _types(labels[labels != ""], label)
+    counts.uns["notes"] = notes
+    return counts
+
+
+def _prepare(data: AnnData, spec: DatasetSpec, credit: str) -> AnnData:
+    notes: list[str] = []
+    cells = data.obs.reset_index(drop=True)
+    cells = cells[_in_subset(cells, spec.subset)]
+    obs = _labels(data, cells, spec.label, spec.rename_labels, notes).to_frame("cell_type")
+    obs = obs[obs["cell_type"] != ""]
+    if spec.group is not None:
+        obs = obs.assign(group=as_text(get_column(cells, spec.group, "group")))
+        if ungrouped := int((obs["group"] == "").sum()):
+            raise InputError(
+                f"the group column {spec.group!r} is empty for {counted(ungrouped, 'cell')}. "
+                "Fill it in, or choose the other cells with `subset`."
+            )
+
+    counts = extract_counts(data, spec.layer, notes)
+    detected = np.diff(counts.X.indptr)[obs.index]
+    passed = obs[_passes(detected, "min_genes", spec.min_genes, "cell", "detected genes", notes)]
+    for lost in sorted(set(obs["cell_type"]) - set(passed["cell_type"])):
+        notes.append(f"No cell of the type {lost!r} passed the filter.")
+    matrix = counts.X if len(passed) == data.n_obs else counts.X[passed.index.to_numpy()]
+    expressing = matrix.getnnz(axis=0)
+    genes = _passes(expressing, "min_cells", spec.min_cells, "gene", "expressing cells", notes)
+
+    obs = passed.astype("category").assign(cell_type=_types(passed["cell_type"], spec.label))
+    obs.index = _unique(data.obs_names[passed.index].astype(str).rename(None), notes)
+    matrix = tidy(matrix if genes.all() else matrix[:, genes])
+    return AnnData(matrix, obs, counts.var[genes].copy(), uns={"notes": notes, "source": credit})
+
+
+def _in_subset(cells: pd.DataFrame, subset: Mapping[str, list[str]]) -> np.ndarray:
+    keep = np.ones(len(cells), dtype=bool)
+    for column, wanted in subset.items():
+        values = as_text(get_column(cells, column, "subset"))
+        present = set(values)
+        for value in wanted:
+            if value not in present:
+                raise InputError(f"subset {column!r}: {unknown_name('value', value, present)}")
+        keep &= values.isin(wanted).to_numpy()
+    if subset and not keep.any():
+        raise InputError("no cell meets all the conditions of `subset` at once")
+    return keep
+
+
+def _labels(
+    data: AnnData,
+    cells: pd.DataFrame,
+    column: str,
+    renames: Mapping[str, str | None],
+    notes: list[str],
+) -> pd.Series:
+    from_table = bool(data.uns.get("labels_from_table"))
+    labels = clean_labels(get_column(cells, column, "label"), renames, notes, from_table=from_table)
+    unlabelled = int((labels == "").sum())
+    if unlabelled == len(labels):
+        raise InputError(f"no cell has a label in the column {column!r}")
+    if unlabelled:
+        notes.append(f"Left out {counted(unlabelled, 'cell')} with no label.")
+    return labels
+
+
+def _types(labels: pd.Series, column: str) -> pd.Categorical:
+    types = sorted(set(labels))
+    check_limit("cell types", len(types), f"Is {column!r} the column of labels?")
+    return pd.Categorical(labels, categories=types)
+
+
+def _passes(
+    found: np.ndarray, setting: str, least: int, noun: str, measure: str, notes: list[str]
+) -> np.ndarray:
+    keep = found >= least
+    removed = f"{(~keep).sum():,} of {counted(len(keep), noun)}"
+    # Few cells leave most genes undetected, which is no fault.
+    if not keep.any() or (noun == "cell" and keep.mean() < LEAST_KEPT):
+        raise InputError(
+            f"the filter `{setting}: {least}` would remove {removed}, whose median is "
+            f"{np.median(found):.0f} {measure}. Set a lower `{setting}` for this dataset; "
+            "0 turns the filter off."
+        )
+    if not keep.all():
+        notes.append(f"Left out {removed} for having fewer than {least} {measure}.")
+    return keep
+
+
+def _take(counts: AnnData, keep: np.ndarray) -> AnnData:
+    return counts if keep.all() else counts[keep].copy()
+
+
+def _unique(names: pd.Index, notes: list[str]) -> pd.Index:
+    if names.is_unique:
+        return names
+    from anndata.utils import make_index_unique
+
+    notes.append(f"Numbered {counted(names.duplicated().sum(), 'repeated cell name')}.")
+    return make_index_unique(names)
