@@ -8,6 +8,7 @@ from scipy.special import ndtr
 
 from annobench.methods.steps.expression import (
     SIZE_FACTOR,
+    cell_totals,
     is_aligned,
     log_normalised,
     type_codes,
@@ -35,11 +36,12 @@ class Contrast:
     mean_outside: np.ndarray
 
 
-@kernel("void(f4[::1], u4[::1], i8[::1], i8[::1], b1, f8[:, :, ::1])")
+@kernel("void(f4[::1], u4[::1], i8[::1], f8[::1], i8[::1], b1, f8[:, :, ::1])")
 def _add_detections_and_levels(
     data: np.ndarray,
     indices: np.ndarray,
     indptr: np.ndarray,
+    totals: np.ndarray,
     codes: np.ndarray,
     aligned: bool,
     out: np.ndarray,
@@ -47,10 +49,7 @@ def _add_detections_and_levels(
     for cell in range(len(codes)):
         values = data[indptr[cell] : indptr[cell + 1]]
         genes = indices[indptr[cell] : indptr[cell + 1]]
-        total = 0.0
-        for value in values:
-            total += value
-        scale = SIZE_FACTOR / total
+        scale = SIZE_FACTOR / totals[cell]
         target = out[codes[cell]]
         for entry in range(len(values)):
             value = np.float64(values[entry])
@@ -67,6 +66,7 @@ def contrast(cells: AnnData, codes: np.ndarray) -> Contrast:
         matrix.data,
         matrix.indices.view(np.uint32),
         matrix.indptr.astype(np.int64),
+        cell_totals(matrix),
         codes.astype(np.int64),
         is_aligned(cells),
         sums,

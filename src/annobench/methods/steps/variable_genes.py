@@ -10,7 +10,6 @@ from annobench.methods.steps.expression import is_aligned
 from annobench.parallel import kernel
 
 SPAN = 0.3
-LEAST_DISTINCT_MEANS = 4
 LEAST_GENES_FOR_LOESS = 20
 ROUNDING = 1e-12
 
@@ -39,16 +38,17 @@ def _squares_above_cap(
 
 
 def _trend(log_means: np.ndarray, log_variances: np.ndarray) -> np.ndarray:
-    distinct = len(np.unique(log_means))
-    if len(log_means) < LEAST_GENES_FOR_LOESS or distinct < LEAST_DISTINCT_MEANS:
-        powers = np.vander(log_means, 2)
-        return powers @ np.linalg.lstsq(powers, log_variances)[0]
-    model = loess(log_means, log_variances, span=SPAN, degree=2, trace_hat="approximate")
-    # Many genes of one mean make a local fit singular. R warns and goes on with a pseudo-inverse;
-    # scikit-misc finishes the same fit, and then raises the warning.
-    with suppress(ValueError):
-        model.fit()
-    return np.array(model.outputs.fitted_values)
+    """Loess, or a straight line where some neighbourhood would have no width and so no fit."""
+    _, ties = np.unique(log_means, return_counts=True)
+    if len(log_means) >= LEAST_GENES_FOR_LOESS and ties.max() < int(SPAN * len(log_means)):
+        model = loess(log_means, log_variances, span=SPAN, degree=2, trace_hat="approximate")
+        # Many genes of one mean make a local fit singular. R warns and goes on with a
+        # pseudo-inverse; scikit-misc finishes the same fit, and then raises the warning.
+        with suppress(ValueError):
+            model.fit()
+        return np.array(model.outputs.fitted_values)
+    powers = np.vander(log_means, 2)
+    return powers @ np.linalg.lstsq(powers, log_variances)[0]
 
 
 def variable_genes(reference: AnnData, n: int = 2000) -> np.ndarray:

@@ -1,0 +1,11 @@
+seurat-py:
+  python: annobench.methods.ports.seurat:annotate
+  tool: seurat
+  implementation: port
+  packages: [numba, scikit-misc, scipy]
+  takes_aligned: true
+  min_reference_cells: 31
+  min_query_cells: 50
+  min_shared_genes: 31
+  citation: >-
+    Stuart et al. (2019). Comprehensive integration of single-cell data. Cell 177, 1888-1902.
