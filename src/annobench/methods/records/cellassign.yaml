@@ -1,0 +1,13 @@
+cellassign:
+  python: annobench.methods.cellassign:annotate
+  needs: markers
+  tool: cellassign
+  implementation: package
+  packages: [scvi-tools]
+  install: >-
+    install the optional extra annobench[cellassign], which brings PyTorch:
+    pip install ".[cellassign]" in annobench's folder
+  min_types: 2
+  min_query_cells: 30
+  params: {max_epochs: 400}
+  citation: "Zhang et al. 2019, Nat Methods 16:1007; Gayoso et al. 2022, Nat Biotechnol 40:163"

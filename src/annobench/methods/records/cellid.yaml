@@ -1,0 +1,9 @@
+cellid-py:
+  python: annobench.methods.ports.cellid:annotate
+  needs: markers
+  tool: cellid
+  implementation: port
+  packages: [numba, scipy]
+  rejects: true
+  min_query_cells: 52
+  citation: "Cortal et al. 2021, Nat Biotechnol 39:1095"

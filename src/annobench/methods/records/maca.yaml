@@ -1,0 +1,19 @@
+maca:
+  python: annobench.methods.maca.method:annotate
+  needs: markers
+  tool: maca
+  implementation: native
+  packages: [igraph, numba]
+  rejects: true
+  params: {score: pliner, consensus_threshold: 0.5, min_votes: 1}
+  citation: &citation "Xu et al. 2022, Bioinformatics 38:1756"
+
+maca-released:
+  python: annobench.methods.maca.method:annotate
+  needs: markers
+  tool: maca
+  implementation: port
+  packages: [igraph, numba]
+  rejects: true
+  params: {score: pliner, consensus_threshold: 0.5, min_votes: 1, released: true}
+  citation: *citation
