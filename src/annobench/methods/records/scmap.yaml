@@ -1,0 +1,9 @@
+scmap-py:
+  python: annobench.methods.ports.scmap:annotate
+  tool: scmap
+  implementation: port
+  packages: [numba]
+  params: {reject: false}
+  rejects: true
+  min_reference_cells: 10
+  citation: Kiselev et al. 2018, Nature Methods 15:359, doi:10.1038/nmeth.4644
