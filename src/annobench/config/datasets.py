@@ -38,6 +38,7 @@ class Source(Section):
     gunzipped_sha256: str | None = None
     tried: bool = False  # has been fetched from its real address
     member: list[str] = []  # a pattern for each level of nested archives
+    sheet: str | None = None  # of a workbook
 
 
 class Part(Section):
@@ -57,9 +58,8 @@ class CatalogueEntry(Section):
     credit: str
     species: Species | None = None
     parts: list[Part] = []
-    labels: list[Source] = []
-    label: str | None = None  # the column that is offered as `cell_type`
-    name_columns: dict[str, str] = {}  # column -> the pattern that finds it in a cell's name
+    labels: Source | None = None  # a table with a row for each cell
+    label: str | None = None  # offered as `cell_type`; by default the last column of `labels`
     layer: str | None = None
     markers: Source | None = None
 
@@ -70,7 +70,7 @@ class CatalogueEntry(Section):
     @property
     def sources(self) -> list[Source]:
         matrices = [file for part in self.parts for file in (part.counts, part.genes, part.cells)]
-        return [file for file in (*matrices, *self.labels, self.markers) if file is not None]
+        return [file for file in (*matrices, self.labels, self.markers) if file is not None]
 
 
 @cache
@@ -133,6 +133,12 @@ class DatasetSpec(_FileOrEntry):
     layer: str | None = None  # `X`, `raw`, a layer's name, or an R object's assay
     labels: Path | None = None  # a table with a row for each cell
     orientation: Orientation | None = None  # of a CSV or TSV matrix
+
+    @model_validator(mode="after")
+    def _reads_only_own_files(self) -> Self:
+        if self.catalogue is not None and (self.layer or self.labels or self.orientation):
+            raise ValueError("'layer', 'labels' and 'orientation' go with 'path', not 'catalogue'")
+        return self
 
     def input_files(self) -> list[Path]:
         """The user's files that are read, so that a change in one can be noticed."""

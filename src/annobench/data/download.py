@@ -8,7 +8,7 @@ import sys
 import tarfile
 import time
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
@@ -53,8 +53,23 @@ def fetch(source: Source, cache: Path) -> Path:
     reason = "; ".join(failures) or "it has no known direct address"
     raise UnavailableError(
         f"{source.file} can't be had: {reason}. Get it from {where}, and save it as "
-        f"{path.absolute()}"
+        f"{path.absolute()} by hand."
     )
+
+
+def fetch_all(sources: Iterable[Source], cache: Path) -> None:
+    """Get every file, or name all those that can't be had. Nothing is downloaded in vain."""
+    files = {source.file: source for source in sources}.values()
+    by_hand = [source for source in files if not source.package and not source.urls]
+    for batch in (by_hand, files):
+        problems = []
+        for source in batch:
+            try:
+                fetch(source, cache)
+            except UnavailableError as error:
+                problems.append(str(error))
+        if problems:
+            raise UnavailableError(" ".join(problems))
 
 
 def unpack(source: Source, cache: Path, scratch: Path) -> list[Path]:

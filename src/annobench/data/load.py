@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from anndata.utils import make_index_unique
 
 from annobench.config.datasets import DatasetSpec, catalogue_entries
+from annobench.data.assemble import assemble
+from annobench.data.cell_table import join_cell_table, read_cell_table
 from annobench.data.counts import extract_counts, tidy
-from annobench.data.download import unpack
 from annobench.data.labels import clean_labels
 from annobench.data.limits import check_limit
 from annobench.data.notes import counted
@@ -29,23 +30,31 @@ def load_dataset(spec: DatasetSpec, cache: Path) -> AnnData:
 
     `uns["notes"]` says what was changed or left out, and `uns["source"]` whose data it is.
     """
+    notes: list[str] = []
     if spec.path is None:
         entry = catalogue_entries()[str(spec.catalogue)]
-        cache.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=cache) as scratch:
-            data = read_any(unpack(entry.parts[0].counts, cache, Path(scratch))[0])
-        data.obs["cell_type"] = data.obs[entry.label]
-        return _prepare(data, spec, entry.credit)
+        return _prepare(assemble(entry, cache, notes), spec, "X", entry.credit, notes)
+    columns = [spec.label, *spec.subset, *filter(None, [spec.group])]
+    table = None if spec.labels is None else read_cell_table(spec.labels, columns)
     with reading(spec.path):
-        data = read_any(spec.path, orientation=spec.orientation)
+        data = read_any(
+            spec.path,
+            layer=spec.layer,
+            orientation=spec.orientation,
+            cell_names=() if table is None else set(table.iloc[:, :3].to_numpy().ravel()),
+            cell_columns=columns,
+        )
+        if table is not None:
+            join_cell_table(data, table, columns)
         credit = data.uns.get("source")
-        return _prepare(data, spec, credit if isinstance(credit, str) else spec.path.name)
+        credit = credit if isinstance(credit, str) else spec.path.name
+        return _prepare(data, spec, spec.layer, credit, notes)
 
 
 def load_counts(path: Path, *, label: str | None, layer: str | None = None) -> AnnData:
     """Unfiltered counts in the file's order. Only a cell that lacks `label` is left out."""
     with reading(path):
-        data = read_any(path)
+        data = read_any(path, layer=layer, cell_columns=[label or "cell_type"])
         notes: list[str] = []
         counts = extract_counts(data, layer, notes)
         counts.obs_names = data.obs_names.astype(str).rename(None)
@@ -57,8 +66,9 @@ def load_counts(path: Path, *, label: str | None, layer: str | None = None) -> A
     return counts
 
 
-def _prepare(data: AnnData, spec: DatasetSpec, credit: str) -> AnnData:
-    notes: list[str] = []
+def _prepare(
+    data: AnnData, spec: DatasetSpec, layer: str | None, credit: str, notes: list[str]
+) -> AnnData:
     cells = data.obs.reset_index(drop=True)
     cells = cells[_in_subset(cells, spec.subset)]
     obs = _labels(data, cells, spec.label, spec.rename_labels, notes).to_frame("cell_type")
@@ -71,7 +81,7 @@ def _prepare(data: AnnData, spec: DatasetSpec, credit: str) -> AnnData:
                 "Fill it in, or choose the other cells with `subset`."
             )
 
-    counts = extract_counts(data, spec.layer, notes)
+    counts = extract_counts(data, layer, notes)
     detected = np.diff(counts.X.indptr)[obs.index]
     passed = obs[_passes(detected, "min_genes", spec.min_genes, "cell", "detected genes", notes)]
     for lost in sorted(set(obs["cell_type"]) - set(passed["cell_type"])):
@@ -83,7 +93,8 @@ def _prepare(data: AnnData, spec: DatasetSpec, credit: str) -> AnnData:
     obs = passed.astype("category").assign(cell_type=_types(passed["cell_type"], spec.label))
     obs.index = _unique(data.obs_names[passed.index].astype(str).rename(None), notes)
     matrix = tidy(matrix if genes.all() else matrix[:, genes])
-    return AnnData(matrix, obs, counts.var[genes].copy(), uns={"notes": notes, "source": credit})
+    about = {"notes": list(dict.fromkeys(notes)), "source": credit}
+    return AnnData(matrix, obs, counts.var[genes].copy(), uns=about)
 
 
 def _in_subset(cells: pd.DataFrame, subset: Mapping[str, list[str]]) -> np.ndarray:
@@ -147,7 +158,5 @@ def _take(counts: AnnData, keep: np.ndarray) -> AnnData:
 def _unique(names: pd.Index, notes: list[str]) -> pd.Index:
     if names.is_unique:
         return names
-    from anndata.utils import make_index_unique
-
     notes.append(f"Numbered {counted(names.duplicated().sum(), 'repeated cell name')}.")
     return make_index_unique(names)

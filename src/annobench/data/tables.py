@@ -1,10 +1,159 @@
 """Small tables, of labels or markers, as people really save them."""
 
+import csv
+import gzip
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
+from annobench.data.notes import some
 from annobench.errors import InputError, unknown_name
+
+DELIMITERS = "\t;, "  # on a tie the first wins, since commas and spaces also occur within fields
+FIRST_ROWS = 30  # where a header is looked for
+
+Rows = list[list[str]]
+
+
+def open_text(path: Path) -> TextIO:
+    """A UTF-8 file, gzipped or not, with or without a byte-order mark."""
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, "rt", encoding="utf-8-sig", newline="")
+    return path.open(encoding="utf-8-sig", newline="")
+
+
+def suffix_of(path: Path) -> str:
+    """The suffix in lower case, looking past `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_table(
+    path: Path, expected: Iterable[str], *, verbatim: str | None = None, sheet: str | None = None
+) -> pd.DataFrame:
+    """Text without outer spaces, indexed by row number in the file. Empty rows are left out.
+
+    The delimiter, the sheet and the header are those that show one of the `expected` columns.
+    The column `verbatim` keeps its trailing spaces.
+    """
+    names = {plain(name) for name in expected}
+    if suffix_of(path) in (".xls", ".ods", ".numbers"):
+        raise InputError("this kind of spreadsheet is not read. Save it as .xlsx or .csv.")
+    raw = _sheet_rows(path, names, sheet) if suffix_of(path) == ".xlsx" else _text_rows(path, names)
+    rows = [[field.strip() for field in row] for row in raw]
+    if not any(map(any, rows)):
+        raise InputError("the table is empty")
+    start = _named_header(rows, names)
+    if start is None:
+        start = _widest_row(rows)
+    header = rows[start]
+    body = {
+        number: row
+        for number, row in enumerate(rows[start + 1 :], start + 2)
+        if any(row) and row != header
+    }
+    # R gives the column of row names no header. A delimiter that ends each row is something else.
+    longer = [row for row in body.values() if len(row) == len(header) + 1]
+    if len(longer) == len(body) and any(row[-1] for row in longer):
+        header = ["", *header]
+    for number, row in body.items():
+        if any(row[len(header) :]):
+            raise InputError(
+                f"row {number} has more fields than the header ({some(header)}). "
+                "Put a value that holds the delimiter in double quotes."
+            )
+    padded = [(row + [""] * len(header))[: len(header)] for row in body.values()]
+    table = pd.DataFrame(padded, index=list(body), columns=range(len(header)), dtype=object)
+    used = [at for at, name in enumerate(header) if name or table[at].any()]
+    table = table[used].set_axis([header[at] or f"Unnamed: {at}" for at in used], axis="columns")
+    if verbatim in header:
+        at = header.index(verbatim)
+        table[verbatim] = ["".join(raw[number - 1][at : at + 1]) for number in body]
+    if table.columns.has_duplicates:
+        raise InputError(
+            f"two columns are called {some(table.columns[table.columns.duplicated()])}"
+        )
+    return table
+
+
+def split_lines(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    """The fields of each line."""
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def likely_delimiter(lines: list[str], among: str = DELIMITERS) -> str:
+    """The delimiter that splits most lines into the same number of fields."""
+
+    def agreement(delimiter: str) -> int:
+        widths = Counter(len(row) for row in _sample(lines, delimiter) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    return max(among, key=agreement)
+
+
+def _sample(lines: list[str], delimiter: str) -> Rows:
+    try:
+        return [[field.strip() for field in row] for row in split_lines(lines, delimiter)]
+    except csv.Error:  # a long line of a matrix is one huge field under the wrong delimiter
+        return []
+
+
+def _text_rows(path: Path, names: set[str]) -> Rows:
+    with open_text(path) as file:
+        lines = list(islice(file, FIRST_ROWS))
+        headers = {}
+        for delimiter in DELIMITERS:
+            rows = _sample(lines, delimiter)
+            start = _named_header(rows, names)
+            if start is not None and not (delimiter == " " and (headers or _has_delimiter(lines))):
+                headers[delimiter] = rows[start]
+        if headers:
+            delimiter = max(headers, key=lambda delimiter: len(headers[delimiter]))
+        else:
+            delimiter = likely_delimiter(lines, DELIMITERS.strip(" "))
+        file.seek(0)
+        rows = list(split_lines(file, delimiter))
+    for number, row in enumerate(rows, 1):
+        if any(field.count("\n") > 1 and delimiter in field for field in row):
+            raise InputError(f"row {number} opens a double quote that it does not close")
+    return rows
+
+
+def _has_delimiter(lines: list[str]) -> bool:
+    return any(sum(mark in line for line in lines) > len(lines) / 2 for mark in "\t;,")
+
+
+def _sheet_rows(path: Path, names: set[str], chosen: str | None) -> Rows:
+    book = pd.read_excel(path, sheet_name=None, header=None, dtype=object, keep_default_na=False)
+    sheets = {
+        name: sheet.apply(as_text).to_numpy().tolist()
+        for name, sheet in book.items()
+        if not sheet.empty and chosen in (None, name)
+    }
+    named = [name for name, rows in sheets.items() if _named_header(rows, names) is not None]
+    candidates = named or list(sheets)
+    if len(candidates) > 1:
+        raise InputError(f"any of the sheets {some(candidates)} could be the table. Keep one.")
+    return sheets[candidates[0]] if candidates else []
+
+
+def _named_header(rows: Rows, names: set[str]) -> int | None:
+    """A title can be an expected name too, so the fullest such row is taken."""
+    named = [at for at, row in enumerate(rows[:FIRST_ROWS]) if names & set(map(plain, row))]
+    return max(named, key=lambda at: sum(map(bool, rows[at])), default=None)
+
+
+def _widest_row(rows: Rows) -> int:
+    """The first row that reaches the last column in use, or with R's row names the one before."""
+    reach = [max((at + 1 for at, field in enumerate(row) if field), default=0) for row in rows]
+    widest = max(reach[:FIRST_ROWS]) or max(reach)
+    start = reach.index(widest)
+    has_row_names = start > 0 and 1 < len(rows[start - 1]) == reach[start - 1] == widest - 1
+    return start - 1 if has_row_names else start
 
 
 def as_text(values: pd.Series) -> pd.Series:

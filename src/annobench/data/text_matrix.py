@@ -1,0 +1,160 @@
+"""Counts in CSV or TSV, read a line at a time so that they are never held densely."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from scipy import sparse
+
+from annobench.config.datasets import Orientation
+from annobench.data.limits import check_limit, check_size
+from annobench.data.notes import some
+from annobench.data.tables import likely_delimiter, open_text, plain, split_lines
+from annobench.errors import InputError
+
+FIRST_LINES = 12
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?|nan?|inf|", re.IGNORECASE)
+GENE = re.compile(
+    r"ENS[A-Z]*G\d+.*|gene[-_. ]?\d+|(RP[LS]|SLC|ZNF|ZFP|TMEM)\d+[A-Z]?\d*(__.*)?|ACTB|GAPDH|MALAT1",
+    re.IGNORECASE,
+)
+CELL = re.compile(r".*([ACGT]{10}|(?i:cell)[-_. ]?\d).*")
+GENE_CORNER = re.compile("(gene|symbol|feature)s?(id|name|symbol)?")
+CELL_CORNER = re.compile("(cell|barcode)s?(id|name|barcode)?")
+# Numeric columns that describe a row, as featureCounts writes them.
+ROW_DETAILS = {"Chr", "Start", "End", "Strand", "Length"}
+
+
+def read_text_matrix(
+    path: Path,
+    orientation: Orientation | None,
+    cell_names: Collection[str],
+    cell_columns: Collection[str],
+) -> AnnData:
+    """Columns of text, and those in `cell_columns`, describe their rows instead of holding counts.
+
+    Without `orientation`, it is told from `cell_names` or from the look of the names.
+    """
+    with open_text(path) as file:
+        start = list(islice(file, FIRST_LINES))
+        delimiter = likely_delimiter(start)
+        rows = enumerate(split_lines(chain(start, file), delimiter), 1)
+        header, body = _split_header((number, row) for number, row in rows if any(row))
+        first = next(body)
+        is_text = [
+            at == 0 or not name or name in cell_columns or name in ROW_DETAILS
+            or not NUMBER.fullmatch(value.strip())
+            for at, (name, value) in enumerate(zip(header, first[1], strict=False))
+        ]  # fmt: skip
+        check_limit("cells", len(header))
+        matrix, described = _read_rows(chain([first], body), np.array(is_text), header, delimiter)
+
+    across = pd.DataFrame(index=pd.Index(header)[: len(is_text)][~np.array(is_text)])
+    if across.index.empty:
+        raise InputError("no column holds counts")
+    _check_descriptions(described, cell_columns)
+    if orientation is None:
+        orientation = _orientation(header[0], described.index, across.index, cell_names)
+    if orientation == "cells_by_genes":
+        check_size(*matrix.shape)
+        return AnnData(matrix, obs=described, var=across)
+    check_size(*matrix.shape[::-1])
+    return AnnData(matrix.T.tocsr(), obs=across, var=described)
+
+
+Numbered = Iterator[tuple[int, list[str]]]
+
+
+def _split_header(rows: Numbered) -> tuple[list[str], Numbered]:
+    """The header is the first row as wide as the others, or one field short as R writes it."""
+    start = list(islice(rows, FIRST_LINES))
+    widths = [sum(bool(field.strip()) for field in row) for _, row in start]
+    at = next((at for at, width in enumerate(widths) if width > max(widths) / 2), len(start))
+    if at + 1 >= len(start) or max(widths) < 2:
+        raise InputError("it is not a table of counts, with a header and a name for each row")
+    header, below = [name.strip() for name in start[at][1]], start[at + 1][1]
+    if len(below) == len(header) + 1 and below[-1].strip():
+        header = ["", *header]
+    named = [name for name in header[1:] if name]
+    if all(map(NUMBER.fullmatch, named)) and len(set(named)) < len(named):
+        raise InputError("its first row holds numbers. Add a header that names the columns.")
+    return header, chain(start[at + 1 :], rows)
+
+
+def _read_rows(
+    rows: Numbered, is_text: np.ndarray, header: list[str], delimiter: str
+) -> tuple[sparse.csr_matrix, pd.DataFrame]:
+    text_at = np.flatnonzero(is_text).tolist()
+    position = (np.cumsum(~is_text) - 1).astype(np.int32)
+    width = len(is_text)
+    texts, columns, values = [], [], []
+    for number, row in rows:
+        if len(row) < width or any(row[width:]) or any(header[width:]):
+            raise InputError(f"row {number} has {len(row)} fields, and the header {len(header)}")
+        texts.append([row[at].strip() for at in text_at])
+        for at in text_at:
+            row[at] = "0"
+        filled = [at for at, field in enumerate(row[:width]) if field != "0"]
+        numbers = _numbers([row[at] for at in filled], number, delimiter)
+        columns.append(position[filled][numbers != 0])
+        values.append(numbers[numbers != 0])
+        check_limit("cells", len(values))
+    starts = np.cumsum([0, *map(len, values)])
+    shape = (len(values), width - len(text_at))
+    matrix = sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), starts), shape)
+    names = [header[at] or f"Unnamed: {at}" for at in text_at]
+    described = pd.DataFrame(texts, columns=names)
+    described = described.loc[:, [True, *(described.iloc[:, 1:] != "").any()]]
+    # Row numbers before the names, as pandas and R write them.
+    has_numbers = described.shape[1] > 1 and described.iloc[:, 0].str.isdigit().all()
+    is_named = has_numbers and not header[0] and described.iloc[:, 1].nunique() > len(texts) / 2
+    index = described.columns[1 if is_named else 0]
+    return matrix, described.iloc[:, int(is_named) :].set_index(index).rename_axis(None)
+
+
+def _numbers(fields: list[str], row_number: int, delimiter: str) -> np.ndarray:
+    if delimiter == ";":  # saved where the comma is the decimal mark
+        fields = [field.replace(",", ".") for field in fields]
+    try:
+        return np.array(fields, dtype=np.float32)
+    except ValueError as error:
+        value = str(error).rpartition(": ")[2]
+        raise InputError(
+            f"row {row_number} has {value} where a count should be. Write 0 for no counts, and "
+            "numbers with a decimal point and no thousands separator."
+        ) from error
+
+
+def _check_descriptions(described: pd.DataFrame, cell_columns: Collection[str]) -> None:
+    """A column of counts whose first value is mistyped must not pass for a description."""
+    for name, column in described.items():
+        is_number = column.str.fullmatch(NUMBER)
+        is_known = name in cell_columns or name in ROW_DETAILS
+        if not is_known and not is_number.iloc[0] and is_number[column != ""].mean() > 0.6:
+            raise InputError(f"the column {name!r} has {column.iloc[0]!r} where a count should be")
+
+
+def _orientation(
+    corner: str, down: pd.Index, across: pd.Index, cell_names: Collection[str]
+) -> Orientation:
+    """The first kind of evidence that favours one side decides."""
+
+    def cell_likeness(names: pd.Index) -> float:
+        return names.str.fullmatch(CELL).mean() - names.str.fullmatch(GENE).mean()
+
+    leads = [
+        across.isin(cell_names).mean() - down.isin(cell_names).mean(),
+        cell_likeness(across) - cell_likeness(down),
+        bool(GENE_CORNER.fullmatch(plain(corner))) - bool(CELL_CORNER.fullmatch(plain(corner))),
+    ]
+    for lead, least in zip(leads, [0.05, 0.002, 0], strict=True):
+        if abs(lead) > least:
+            return "genes_by_cells" if lead > 0 else "cells_by_genes"
+    raise InputError(
+        f"its rows ({some(down, 3)}) and columns ({some(across, 3)}) could each be the genes. "
+        "Head the first column `gene` or `cell`, or set `orientation`."
+    )
