@@ -1,0 +1,1 @@
+"""singleCellNet: a random forest on which of two genes is the higher."""
