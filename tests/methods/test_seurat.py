@@ -68,7 +68,9 @@ def test_anchors_are_seurats(case, embedded):
     )
     common = found.keys() & recorded.keys()
     assert len(common) >= 0.98 * max(len(found), len(recorded))
-    assert np.mean([abs(found[pair] - recorded[pair]) for pair in common]) < 0.02
+    # Seurat's neighbours are approximate, so allow one shared neighbour on average.
+    one_neighbour = np.median(np.diff(np.unique(list(recorded.values()))))
+    assert np.mean([abs(found[pair] - recorded[pair]) for pair in common]) < one_neighbour
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -97,7 +97,7 @@ def _gather_outliers(
     for gene in range(len(sizes)):
         genes[found] = gene
         found += np.uint64(sizes[gene] > cut)
-    count, last = np.int64(found), len(basis)
+    count, last = int(np.int64(found)), len(basis)
     for index in range(count):
         out[last, index] = sizes[genes[index]]
     for index in range(count):
@@ -110,6 +110,27 @@ def _gather_outliers(
     return count
 
 
+@kernel("void(f8[:, ::1], i8, f8[:, ::1])", fastmath=VECTORISE)
+def _row_products(rows: np.ndarray, length: int, out: np.ndarray) -> None:
+    """The lower triangle of `rows @ rows.T`, six entries at a time to save reading."""
+    last = len(rows) - 1
+    for top in range(0, len(rows), 2):
+        bottom = min(top + 1, last)
+        for left in range(0, bottom + 1, 3):
+            middle, right = min(left + 1, last), min(left + 2, last)
+            top_left = top_middle = top_right = bottom_left = bottom_middle = bottom_right = 0.0
+            for index in range(length):
+                top_left += rows[top, index] * rows[left, index]
+                top_middle += rows[top, index] * rows[middle, index]
+                top_right += rows[top, index] * rows[right, index]
+                bottom_left += rows[bottom, index] * rows[left, index]
+                bottom_middle += rows[bottom, index] * rows[middle, index]
+                bottom_right += rows[bottom, index] * rows[right, index]
+            out[top, left], out[bottom, left] = top_left, bottom_left
+            out[top, middle], out[bottom, middle] = top_middle, bottom_middle
+            out[top, right], out[bottom, right] = top_right, bottom_right
+
+
 @kernel("b1(f8[:, ::1], i8, f8[::1], f8[:, ::1])", fastmath=VECTORISE)
 def _weighted_fit(
     outliers: np.ndarray, count: int, ordinary: np.ndarray, factor: np.ndarray
@@ -120,11 +141,11 @@ def _weighted_fit(
     as one more row of the Cholesky factor.
     """
     n_terms = len(ordinary)
+    _row_products(outliers, count, factor)
     for row in range(n_terms + 1):
         for column in range(min(row + 1, n_terms)):
             value = ordinary[column] if row == n_terms else np.float64(row == column)
-            for index in range(count):
-                value -= outliers[row, index] * outliers[column, index]
+            value -= factor[row, column]
             for index in range(column):
                 value -= factor[row, index] * factor[column, index]
             if row != column:
@@ -148,7 +169,7 @@ def huber_regressions(basis: np.ndarray, cells: np.ndarray) -> np.ndarray:
     sizes, scratch = np.empty(n_genes), np.empty(n_genes)
     genes = np.empty(n_genes, dtype=np.uint32)
     outliers = np.empty((n_terms + 1, n_genes))
-    factor = np.empty((n_terms + 1, n_terms))
+    factor = np.empty((n_terms + 1, n_terms + 1))
     ordinary = np.empty(n_terms)
     for row in range(len(cells)):
         cell, fit = cells[row], fits[row]

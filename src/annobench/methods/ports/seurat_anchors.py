@@ -70,23 +70,24 @@ def embed(reference: AnnData, query: AnnData) -> tuple[Embedded, Embedded, np.nd
     unknown = _values(query, in_query[varying])
 
     means = known.mean(axis=0, dtype=np.float64).astype(np.float32)
-    scaled = known - means
-    squares = np.einsum("ij,ij->j", scaled, scaled, dtype=np.float64)
+    centred = known - means
+    squares = np.einsum("ij,ij->j", centred, centred, dtype=np.float64)
     deviations = np.sqrt(squares / (len(known) - 1)).astype(np.float32)
 
     def scale(centred: np.ndarray) -> np.ndarray:
         centred /= deviations
         return np.minimum(centred, SCALE_CAP, out=centred)
 
-    _, loadings = singular_vectors(scale(scaled), DIMENSIONS)
-    projected = map_threads(
-        lambda rows: scale(unknown[rows] - means) @ loadings, blocks(len(unknown), CELLS_PER_BLOCK)
-    )
-    return (
-        Embedded(known, scaled @ loadings),
-        Embedded(unknown, np.concatenate(projected)),
-        loadings,
-    )
+    _, loadings = singular_vectors(scale(centred), DIMENSIONS)
+
+    def project(values: np.ndarray) -> Embedded:
+        components = map_threads(
+            lambda rows: scale(values[rows] - means) @ loadings,
+            blocks(len(values), CELLS_PER_BLOCK),
+        )
+        return Embedded(values, np.concatenate(components))
+
+    return project(known), project(unknown), loadings
 
 
 def _filter_genes(loadings: np.ndarray) -> np.ndarray:

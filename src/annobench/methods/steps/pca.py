@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
+from threadpoolctl import threadpool_limits
 
 LANCZOS_FROM = 10  # times as many dimensions as vectors wanted; below it a full solver is quicker
 
@@ -29,11 +30,12 @@ def singular_vectors(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.nda
     fast. Each vector's largest entry is positive, so that signs don't depend on the solver.
     """
     count = min(count, *matrix.shape)
-    if matrix.shape[0] >= matrix.shape[1]:
-        squares, vectors = _leading_eigenvectors(matrix.T @ matrix, count)
-        values = np.sqrt(np.maximum(squares, 0))
-    else:
-        _, left = _leading_eigenvectors(matrix @ matrix.T, count)
-        vectors, values, _ = linalg.svd(matrix.T @ left, full_matrices=False)
+    with threadpool_limits(1):  # rounding would otherwise depend on the number of threads
+        if matrix.shape[0] >= matrix.shape[1]:
+            squares, vectors = _leading_eigenvectors(matrix.T @ matrix, count)
+            values = np.sqrt(np.maximum(squares, 0))
+        else:
+            _, left = _leading_eigenvectors(matrix @ matrix.T, count)
+            vectors, values, _ = linalg.svd(matrix.T @ left, full_matrices=False)
     largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(count)]
     return values, vectors * np.sign(largest)
