@@ -1,15 +1,17 @@
 """A method's record. Built-in methods and users' own are declared in the same way."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import yaml
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from annobench.config.base import Section
 
 BUILT_IN_FOLDER = Path(__file__).parents[1] / "methods"
+_EXPONENT = re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+")
 
 
 class MethodSpec(Section):
@@ -19,6 +21,7 @@ class MethodSpec(Section):
     r: str | None = None  # `file.R:function`
     sklearn: str | None = None  # `package.module.Class`
     params: dict[str, Any] = {}
+    features: Literal["genes", "pca"] = "genes"  # what a scikit-learn class is fitted on
 
     needs: Literal["reference", "markers", "reference_and_markers"] = "reference"
     packages: list[str] = []  # Python distributions
@@ -26,6 +29,7 @@ class MethodSpec(Section):
     install: str = ""  # how to get the packages
     aliases: bool = False  # R is given safe stand-ins for gene and type names
     takes_aligned: bool = False  # accepts values that are already normalised, some negative
+    keeps_empty_lists: bool = False  # is also given marker lists with no gene in the data
     rejects: bool = False  # can answer "no type"; `params.reject` switches that, where it exists
 
     min_types: int = 1
@@ -37,6 +41,15 @@ class MethodSpec(Section):
     implementation: Literal["package", "port", "native", "control"] = "native"
     citation: str = ""
     exempt: dict[str, str] = {}  # contract checks that don't apply, each with its reason
+
+    @field_validator("params")
+    @classmethod
+    def _read_exponents(cls, params: dict[str, Any]) -> dict[str, Any]:
+        """YAML 1.1 takes `1e-3` for text, which no one who types it means."""
+        return {
+            name: float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value
+            for name, value in params.items()
+        }
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:

@@ -1,0 +1,65 @@
+"""Parses the command line. Each command lives in its own module, imported when it is used."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module, metadata
+from pathlib import Path
+
+from annobench.errors import InputError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="annobench", description="A benchmark of cell-type annotation methods."
+    )
+    parser.add_argument("--version", action="version", version=metadata.version("annobench"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.add_argument(
+            "--configfile",
+            type=Path,
+            metavar="F",
+            help="your config, or a built-in one: config/smoke.yaml, config/paper.yaml, ...",
+        )
+        return command
+
+    run = add("run", "Run the workflow. Other options, such as --cores N, go to Snakemake.")
+    run.add_argument(
+        "--retry-failed", action="store_true", help="run again whatever failed or was unavailable"
+    )
+    add("methods", "List the methods, what they need, and whether it is installed.")
+
+    annotate = add("annotate", "Label one query with one method.")
+    annotate.add_argument("--method", required=True, metavar="M", help="see `annobench methods`")
+    annotate.add_argument("--query", required=True, type=Path, metavar="Q", help="cells to label")
+    annotate.add_argument("--reference", type=Path, metavar="R", help="labelled cells")
+    annotate.add_argument(
+        "--label", default="cell_type", metavar="COLUMN", help="the reference's label column"
+    )
+    annotate.add_argument("--markers", type=Path, metavar="FILE", help="a marker table or database")
+    annotate.add_argument(
+        "--species", type=str.lower, choices=["human", "mouse"], help="chooses a database's rows"
+    )
+    annotate.add_argument(
+        "--param", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
+    )
+    annotate.add_argument("--seed", type=int, default=1, metavar="N")
+    annotate.add_argument("--out", required=True, type=Path, metavar="FILE", help=".csv or .h5ad")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = build_parser()
+    arguments, others = parser.parse_known_args(argv)
+    arguments.others = others
+    if arguments.others and arguments.command != "run":
+        parser.error(f"unrecognized arguments: {' '.join(arguments.others)}")
+    try:
+        import_module(f"annobench.cli.{arguments.command.replace('-', '_')}").main(arguments)
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,23 @@
+"""`annobench methods`: what there is, and what can run here."""
+
+from argparse import Namespace
+
+from annobench.cli.options import study_from
+from annobench.plan.methods import inspect_methods
+
+
+def main(arguments: Namespace) -> None:
+    methods = study_from(arguments.configfile).methods
+    installations = inspect_methods(methods)
+    rows = [("METHOD", "KIND", "NEEDS", "INSTALLED")] + [
+        (
+            name,
+            spec.implementation,
+            spec.needs.replace("_", " "),
+            f"no: {missing}" if (missing := installations[name].missing) else "yes",
+        )
+        for name, spec in sorted(methods.items())
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())

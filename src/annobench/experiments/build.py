@@ -1,0 +1,87 @@
+"""Turns one experiment on one dataset, pair or simulation into its tasks."""
+
+import json
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from annobench.config.experiments import ExperimentSpec
+from annobench.errors import InputError, NotApplicableError
+from annobench.experiments.descriptions import DESCRIPTIONS
+from annobench.experiments.designs import DESIGNS, Case
+from annobench.experiments.inputs import Inputs, load_inputs
+from annobench.experiments.task import SUMMARY_FILE, Side, Task, TaskSet
+from annobench.naming import seed_from
+
+
+def build_tasks(order: dict[str, Any], outdir: Path, folder: Path) -> TaskSet:
+    """Loads every task once, so that data that don't fit together stop the run before a method."""
+    design, source = ExperimentSpec(**order["design"]), order["source"]
+    tasks, notes = [], []
+    descriptions = defaultdict(list)
+    for files in order["cases"]:
+        name, tags = files.get("name", ""), files.get("tags", {})
+        case = Case(
+            design,
+            outdir,
+            folder,
+            seed=seed_from(order["seed"], source, name),
+            query=Side(files["query"]),
+            reference=Side(files["reference"]) if "reference" in files else None,
+            markers=order["markers"],
+        )
+        for task in _tasks_of(case):
+            full_name = ", ".join(filter(None, [name, task.name])) or "all"
+            task = replace(
+                task, name=full_name, seed=seed_from(case.seed, task.name), tags=tags | task.tags
+            )
+            if not task.skip:
+                inputs = _load(task, outdir, source)
+                task = replace(task, tags=task.tags | _sizes(inputs))
+                if not task.reject:  # there, the missing types are the design
+                    notes += inputs.notes
+                for table in design.describe:
+                    rows = DESCRIPTIONS[table](inputs, design).assign(task=task.name)
+                    descriptions[table] += json.loads(rows.to_json(orient="records"))
+                del inputs
+            tasks.append(task)
+        notes += case.notes
+    unique_notes = list(dict.fromkeys(notes))
+    return TaskSet(order["experiment"], source, design.kind, tasks, unique_notes, {**descriptions})
+
+
+def _tasks_of(case: Case) -> list[Task]:
+    def unavailable(folder: Path | str) -> str:
+        return json.loads((case.outdir / folder / SUMMARY_FILE).read_text()).get("unavailable", "")
+
+    try:
+        for side in filter(None, (case.query, case.reference)):
+            if reason := unavailable(Path(side.file).parent):
+                raise NotApplicableError(reason)
+        tasks = list(DESIGNS[case.design.kind](case))
+        if not tasks:
+            raise NotApplicableError("the data are too small for every level of this experiment")
+    except NotApplicableError as error:
+        return [Task("", case.query, skip=("not_applicable", str(error)))]
+    return [
+        replace(task, skip=("not_applicable", reason))
+        if task.markers and (reason := unavailable(task.markers))
+        else task
+        for task in tasks
+    ]
+
+
+def _load(task: Task, outdir: Path, source: str) -> Inputs:
+    try:
+        return load_inputs(task, outdir)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
+
+
+def _sizes(inputs: Inputs) -> dict[str, int]:
+    sizes = {"query_cells": inputs.query.n_obs, "query_genes": inputs.query.n_vars}
+    if inputs.reference is not None:
+        sizes["reference_cells"] = inputs.reference.n_obs
+        sizes["reference_types"] = inputs.reference.obs["cell_type"].nunique()
+    return sizes | {"query_types": inputs.answers["truth"].nunique()}

@@ -1,0 +1,88 @@
+"""Follows a task's recipe, and hides from the method all that could give the answer away."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from annobench.data.genes import match_genes, match_markers
+from annobench.data.labels import match_labels
+from annobench.data.store import read_cells
+from annobench.experiments.sampling import mislabel, thin_counts
+from annobench.experiments.task import MARKERS_FILE, Side, Task
+from annobench.methods.contract import Markers
+
+
+@dataclass(frozen=True)
+class Inputs:
+    reference: AnnData | None
+    markers: Markers | None
+    query: AnnData
+    answers: pd.DataFrame  # `cell`, `truth`, `unseen` and maybe `group`; indexed by file position
+    notes: list[str]
+
+
+def load_inputs(task: Task, outdir: Path, keep_empty_lists: bool = False) -> Inputs:
+    """`answers` has a row for each cell of `query`, in the same shuffled order."""
+    rng = np.random.default_rng(task.seed)
+    # The query comes first, so that its shuffled copy is made before the reference takes memory.
+    stored = read_cells(outdir / task.query.file)
+    order = rng.permutation(stored.n_obs if task.query.cells is None else task.query.cells)
+    query = _take(stored, task.query, order, rng)
+    same_file = task.reference is not None and task.reference.file == task.query.file
+    source = stored if same_file else None
+    del stored
+
+    answers = query.obs.filter(["cell_type", "group"]).rename(columns={"cell_type": "truth"})
+    answers = answers.astype(object).reset_index(names="cell").set_axis(order)
+    reference, markers, notes = None, None, []
+    if task.reference:
+        if source is None:
+            source = read_cells(outdir / task.reference.file)
+        reference = _take(source, task.reference, task.reference.cells, rng)
+        labels = reference.obs["cell_type"].array.remove_unused_categories()
+        if task.reference.wrong_labels:
+            labels = mislabel(labels, task.reference.wrong_labels, rng)
+        genes = match_genes(reference.var, query.var)
+        reference = _bare(reference, "reference", genes.reference, cell_type=labels)
+        query, notes = _bare(query, "query", genes.query), [*genes.notes]
+        renames, label_notes = _spelling(task, labels.categories, answers["truth"])
+        answers["truth"] = answers["truth"].map(lambda name: renames.get(name, name))
+        answers["unseen"] = ~answers["truth"].isin(labels.categories)
+        notes += label_notes
+    else:
+        lists = json.loads((outdir / str(task.markers) / MARKERS_FILE).read_text())
+        match = match_markers(lists, query.var, keep_empty=keep_empty_lists)
+        markers, query, notes = match.markers, _bare(query, "query", match.genes), [*match.notes]
+        answers["unseen"] = False
+    return Inputs(reference, markers, query, answers, notes)
+
+
+def _spelling(task: Task, types: pd.Index, truth: pd.Series) -> tuple[dict[str, str], list[str]]:
+    if task.reference and task.reference.file == task.query.file:
+        return {}, []
+    match = match_labels(types, truth)
+    return match.renames, [*match.notes]
+
+
+def _take(
+    cells: AnnData, side: Side, rows: np.ndarray | list[int] | None, rng: np.random.Generator
+) -> AnnData:
+    matrix, obs, var = cells.X, cells.obs, cells.var
+    if rows is not None:
+        matrix, obs = matrix[rows], obs.iloc[rows]
+    if side.genes is not None:
+        matrix, var = matrix[:, side.genes], var.iloc[side.genes]
+    if side.reads < 1:
+        matrix = thin_counts(matrix, side.reads, rng)
+    return AnnData(matrix, obs=obs, var=var, uns=cells.uns)
+
+
+def _bare(cells: AnnData, prefix: str, genes: pd.Index, **columns: pd.Categorical) -> AnnData:
+    """The matrix alone, under cell names that say nothing."""
+    obs = pd.DataFrame(columns, index=[f"{prefix}{number}" for number in range(cells.n_obs)])
+    values = {"values": "aligned"} if cells.uns.get("values") == "aligned" else {}
+    return AnnData(cells.X, obs=obs, var=pd.DataFrame(index=list(genes)), uns=values)

@@ -1,0 +1,59 @@
+"""A task: the recipe for one reference and one query, not a copy of them."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from annobench.files import atomic
+
+TASKS_FILE = "tasks.json"
+MARKERS_FILE = "markers.json"
+SUMMARY_FILE = "summary.json"  # beside each prepared dataset
+
+
+@dataclass(frozen=True)
+class Side:
+    file: str  # relative to `outdir`
+    cells: list[int] | None = None  # None is all
+    genes: list[int] | None = None
+    reads: float = 1  # the chance that each count is kept
+    wrong_labels: float = 0  # the share of cells given another type's label
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    query: Side
+    reference: Side | None = None
+    markers: str | None = None  # a prepared marker set, in place of a reference
+    seed: int = 0
+    reject: bool = False  # methods that have a rejecting mode use it
+    tags: dict[str, Any] = field(default_factory=dict)  # columns of the tables
+    skip: tuple[str, str] | None = None  # the status and reason, if no method can run
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> Self:
+        sides = {side: Side(**fields[side]) for side in ("query", "reference") if fields[side]}
+        return cls(**fields | sides)
+
+
+@dataclass(frozen=True)
+class TaskSet:
+    """The tasks of one experiment on one dataset, pair or simulation."""
+
+    experiment: str
+    source: str
+    kind: str
+    tasks: list[Task]
+    notes: list[str]
+    descriptions: dict[str, list[dict[str, Any]]]  # table name -> rows
+
+    def write(self, folder: Path) -> None:
+        with atomic(folder / TASKS_FILE) as partial:
+            partial.write_text(json.dumps(asdict(self)))
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        fields = json.loads((folder / TASKS_FILE).read_text())
+        return cls(**fields | {"tasks": [Task.from_dict(task) for task in fields["tasks"]]})

@@ -1,0 +1,115 @@
+"""Calls a method: checks that it can take the task, seeds it, and checks its answer."""
+
+import inspect
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from annobench.config.methods import MethodSpec
+from annobench.errors import InputError, NotApplicableError, unknown_name
+from annobench.methods.contract import Markers, Prediction
+from annobench.methods.steps.expression import is_aligned
+from annobench.methods.steps.markers import top_markers
+
+
+def call_method(
+    spec: MethodSpec,
+    function: Callable,
+    *,
+    reference: AnnData | None,
+    markers: Markers | None,
+    query: AnnData,
+    seed: int,
+    params: dict[str, Any] | None = None,
+) -> tuple[Prediction, float]:
+    """The prediction, and the seconds from counts in memory to labels.
+
+    A method that needs markers and is given none gets the reference's top ten, off the clock.
+    """
+    _check_applicable(spec, reference, query)
+    if spec.needs != "reference" and markers is None:
+        markers = _markers_from(reference)
+    given = {"reference": [reference], "markers": [markers]}.get(spec.needs, [reference, markers])
+    params = spec.params | (params or {})
+    accepted = inspect.signature(function).parameters
+    if "seed" in accepted:
+        params = {"seed": seed} | params
+    if all(one.kind is not one.VAR_KEYWORD for one in accepted.values()):
+        for name in params.keys() - accepted.keys():
+            raise InputError(unknown_name("parameter", name, list(accepted)[len(given) + 1 :]))
+    cells = query.obs_names.copy()
+    random.seed(seed)
+    np.random.seed(seed)
+    start = time.perf_counter()
+    answer = function(*given, query, **params)
+    seconds = time.perf_counter() - start
+    return _as_prediction(answer, cells), seconds
+
+
+def _check_applicable(spec: MethodSpec, reference: AnnData | None, query: AnnData) -> None:
+    if is_aligned(query) and not spec.takes_aligned:
+        raise NotApplicableError("needs counts, and aligned values are normalised, some negative")
+    sizes = [("query cells", query.n_obs, spec.min_query_cells)]
+    if reference is not None:
+        shared = int(query.var_names.isin(reference.var_names).sum())
+        sizes += [
+            ("reference types", reference.obs["cell_type"].nunique(), spec.min_types),
+            ("reference cells", reference.n_obs, spec.min_reference_cells),
+            ("shared genes", shared, spec.min_shared_genes),
+        ]
+    elif spec.needs != "markers":
+        raise NotApplicableError("needs a labelled reference")
+    for what, found, least in sizes:
+        if found < least:
+            raise NotApplicableError(f"needs at least {least} {what}, and there are {found}")
+
+
+def _markers_from(reference: AnnData | None) -> Markers:
+    if reference is None:
+        raise NotApplicableError("needs markers, or a labelled reference to take them from")
+    if not (markers := top_markers(reference)):
+        raise NotApplicableError("needs markers, and no gene marks any type of the reference")
+    return markers
+
+
+def _as_prediction(answer: Any, cells: pd.Index) -> Prediction:
+    if isinstance(answer, pd.Series | pd.DataFrame) and _is_reordered(answer.index, cells):
+        answer = answer.loc[cells]
+    if isinstance(answer, pd.DataFrame):
+        if "label" not in answer:
+            raise ValueError(f"the table has no column 'label', only {list(answer.columns)[:10]}")
+        rest = answer.drop(columns=["label", "confidence"], errors="ignore").rename(columns=str)
+        confidence = answer["confidence"].to_numpy(float) if "confidence" in answer else None
+        answer = Prediction(
+            answer["label"].to_numpy(),
+            confidence,
+            rest.select_dtypes("number"),
+            rest.select_dtypes(exclude="number"),
+        )
+    elif not isinstance(answer, Prediction):
+        answer = Prediction(answer)
+    labels = np.asarray(answer.labels, dtype=object)
+    if labels.ndim != 1:
+        found = type(answer.labels).__name__ if labels.ndim == 0 else f"shape {labels.shape}"
+        raise ValueError(f"expected one label for each query cell, but got {found}")
+    if len(labels) != len(cells):
+        raise ValueError(f"returned {len(labels)} labels for {len(cells)} query cells")
+    codes, distinct = pd.factorize(labels)
+    text = np.array([*map(_as_text, distinct), None], dtype=object)
+    return Prediction(text[codes], answer.confidence, answer.scores, answer.details)
+
+
+def _is_reordered(index: pd.Index, cells: pd.Index) -> bool:
+    return len(index) == len(cells) and index.is_unique and bool(index.isin(cells).all())
+
+
+def _as_text(label: Any) -> str | None:
+    # A gap among whole-number labels makes NumPy turn them all into floats.
+    if isinstance(label, float | np.floating) and float(label).is_integer():
+        return str(int(label))
+    return str(label) or None

@@ -1,0 +1,52 @@
+"""Any scikit-learn classifier as a method."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from anndata import AnnData
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+
+from annobench.errors import NotApplicableError
+from annobench.methods.contract import Prediction
+from annobench.methods.steps.expression import log_normalised, type_codes
+from annobench.methods.steps.variable_genes import shared_variable_genes
+
+N_GENES = 2000
+N_COMPONENTS = 30
+
+
+def load(estimator: Callable, features: str) -> Callable:
+    """Fits on the log-normalised variable genes of the reference, or on their components."""
+
+    def annotate(reference: AnnData, query: AnnData, seed: int, **params: Any) -> Prediction:
+        in_reference, in_query = shared_variable_genes(reference, query, N_GENES)
+        if not len(in_query):
+            raise NotApplicableError("the query has none of the reference's variable genes")
+        model = estimator(**params)
+        if model.get_params().get("random_state", seed) is None:
+            model.set_params(random_state=seed)
+        if features == "pca":
+            size = min(N_COMPONENTS, reference.n_obs, len(in_reference))
+            model = make_pipeline(PCA(size, random_state=seed), model)
+        codes, types = type_codes(reference)
+        # By name, so that a parameter such as `class_weight` can name the types.
+        model.fit(log_normalised(reference, in_reference), types.to_numpy(object)[codes])
+        values = log_normalised(query, in_query)
+        labels = model.predict(values)
+        if (scores := _scores(model, values, len(types))) is None:
+            return Prediction(labels)
+        return Prediction.from_codes(types.get_indexer(labels), types, scores.max(axis=1), scores)
+
+    return annotate
+
+
+def _scores(model: Any, values: np.ndarray, n_types: int) -> np.ndarray | None:
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(values)
+    if not hasattr(model, "decision_function"):
+        return None
+    margins = model.decision_function(values)
+    margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+    return margins if margins.shape[1] == n_types else None

@@ -1,0 +1,49 @@
+"""From a method's record to a function that can be called."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+
+from annobench.config.methods import MethodSpec
+from annobench.errors import InputError, unknown_name
+
+
+def load_method(spec: MethodSpec) -> Callable:
+    """Imports all that the method needs, which can take longer than running it."""
+    # By name, so that a change in these two reruns only the methods that use them.
+    if spec.r:
+        return importlib.import_module("annobench.methods.r_function").load(spec)
+    if spec.sklearn:
+        module, _, name = spec.sklearn.rpartition(".")
+        estimator = _attribute(_import(module), name)
+        return importlib.import_module("annobench.methods.estimator").load(estimator, spec.features)
+    module, _, name = str(spec.python).rpartition(":")
+    return _attribute(_import(module), name)
+
+
+def _import(name: str) -> ModuleType:
+    if not name.endswith(".py"):
+        sys.path.append(str(Path.cwd()))
+        return importlib.import_module(name)
+    path = Path(name).expanduser().resolve()
+    sys.path.append(str(path.parent))
+    # Under a name of its own, so that a file called `random.py` hides nothing.
+    spec = importlib.util.spec_from_file_location(f"annobench_user_{path.stem}", path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise InputError(f"no such file: {name}")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # Python's bytecode cache misses an edit that keeps the size within the same second.
+    exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
+    return module
+
+
+def _attribute(module: ModuleType, name: str) -> Callable:
+    if not hasattr(module, name):
+        public = [key for key in vars(module) if not key.startswith("_")]
+        raise InputError(
+            f"{Path(module.__file__ or '').name}: {unknown_name('name', name, public)}"
+        )
+    return getattr(module, name)

@@ -1,0 +1,24 @@
+"""Hashes of users' files, remembered so that a large file is read once for each edit."""
+
+import hashlib
+from pathlib import Path
+
+from annobench.files import atomic
+from annobench.naming import digest
+
+SHA256_LENGTH = 64
+
+
+def content_hash(path: Path, cache: Path) -> str:
+    """SHA-256 of a file, or a digest of those in a folder."""
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if file.is_file())
+        return digest({str(file.relative_to(path)): content_hash(file, cache) for file in files})
+    status = path.stat()
+    # The change time moves even where an editor restores the modification time.
+    state = digest(path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    memo = cache / "hashes" / state
+    if not memo.is_file() or memo.stat().st_size != SHA256_LENGTH:
+        with path.open("rb") as stream, atomic(memo) as partial:
+            partial.write_text(hashlib.file_digest(stream, "sha256").hexdigest())
+    return memo.read_text()

@@ -1,0 +1,58 @@
+"""What the Snakefile reads."""
+
+import json
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from annobench.config.load import load_study
+from annobench.errors import InputError
+from annobench.plan.code import stage_digest
+from annobench.plan.jobs import Plan
+
+
+def plan_or_exit(config: Mapping[str, Any]) -> Plan:
+    """A mistake in the config ends Snakemake with its message alone."""
+    try:
+        return Plan(load_study(config))
+    except InputError as error:
+        sys.exit(str(error))
+
+
+def manifest(plan: Plan) -> str:
+    """All that the tables and the report need to know of the study, as JSON."""
+    study = plan.study
+    return json.dumps(
+        {
+            "seed": study.seed,
+            "simulator": study.simulator,
+            "limits": study.limits.model_dump(),
+            "experiments": {
+                batch.experiment: study.experiments[batch.experiment].model_dump(
+                    exclude_defaults=True
+                )
+                for batch in plan.batches
+            },
+            "methods": {
+                name: study.methods[name].model_dump(exclude={"r"})
+                | {"versions": installation.versions}
+                for name, installation in plan.installations.items()
+            },
+            "datasets": {
+                f"work/datasets/{key}": {
+                    name: job.order[name] for name in job.order if name != "cache"
+                }
+                for key, job in plan.datasets.items()
+            },
+            "file_hashes": plan.file_hashes,
+            "tasks": [f"work/tasks/{key}" for key in plan.tasks],
+            "rows": [f"predictions/{key}.json" for key in plan.predictions],
+        },
+        indent=1,
+        default=str,
+    )
+
+
+def code_of(stage: str) -> str:
+    """Snakemake does not see into imported modules; as a rule's parameter, this shows it a change."""
+    return stage_digest(f"annobench.stages.{stage}")

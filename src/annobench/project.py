@@ -1,0 +1,9 @@
+"""Where the workflow and the configs are: inside an installed wheel, or in the checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
+SNAKEFILE = ROOT / "Snakefile"
+CONFIGS = ROOT / "config"
+DEFAULT_CONFIG = CONFIGS / "config.yaml"

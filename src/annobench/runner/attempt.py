@@ -1,0 +1,65 @@
+"""What happens inside a run's own process. As a script, it is a fresh launch."""
+
+import errno
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from annobench.experiments.inputs import load_inputs
+from annobench.files import atomic
+from annobench.methods.calling import call_method
+from annobench.methods.loading import load_method
+from annobench.naming import seed_from
+from annobench.predictions import write_predictions
+from annobench.runner.processes import own_peak_mb
+from annobench.runner.run import Outcome, Run, outcome_of
+
+
+def attempt(run: Run, function: Callable, report: Path) -> None:
+    """Stores the predictions, and leaves the Outcome in `report`.
+
+    A fault of ours, such as a full disk, is left there instead: it must stop the job, and never be
+    put down to the method.
+    """
+    result: Outcome | Exception
+    try:
+        result = _predict(run, function)
+    except MemoryError as error:
+        result = outcome_of(error)
+    except Exception as error:
+        traceback.print_exc()
+        result = error
+    with atomic(report) as partial:
+        partial.write_bytes(pickle.dumps(result))
+
+
+def _predict(run: Run, function: Callable) -> Outcome:
+    inputs = load_inputs(run.task, run.outdir, run.spec.keeps_empty_lists)
+    try:
+        prediction, seconds = call_method(
+            run.spec,
+            function,
+            reference=inputs.reference,
+            markers=inputs.markers,
+            query=inputs.query,
+            # Not the task's own seed, from which the shuffle of the query follows.
+            seed=seed_from(run.task.seed, "method"),
+            params=run.params,
+        )
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        traceback.print_exc()
+        return replace(outcome_of(error), peak_mb=own_peak_mb())
+    outcome = Outcome("ok", method_s=seconds, peak_mb=own_peak_mb())
+    write_predictions(inputs.answers, prediction, run.predictions)
+    return outcome
+
+
+if __name__ == "__main__":
+    request, report = map(Path, sys.argv[1:])
+    fresh_run = pickle.loads(request.read_bytes())
+    attempt(fresh_run, load_method(fresh_run.spec), report)

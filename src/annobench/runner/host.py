@@ -1,0 +1,150 @@
+"""A process that loads a method once, then starts and watches a child for each run.
+
+It has a session of its own, so it outlives a killed workflow just long enough to end the method.
+"""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Self
+
+from annobench.config.methods import MethodSpec
+from annobench.config.study import Limits
+from annobench.runner import processes
+from annobench.runner.run import Outcome, Run, outcome_of
+
+_FORK = multiprocessing.get_context("fork")
+
+
+class Host:
+    """`with Host(...) as host: host.run(run)`. If the method won't load, every run says why."""
+
+    def __init__(self, spec: MethodSpec, limits: Limits, fresh: bool, log: Path) -> None:
+        self._limits = limits
+        self._scratch = tempfile.TemporaryDirectory(prefix="annobench-", ignore_cleanup_errors=True)
+        self._connection, theirs = _FORK.Pipe()
+        self._process = _FORK.Process(target=self._serve, args=(theirs, spec, fresh, log))
+        self.load_failure: Outcome | None = None
+
+    def __enter__(self) -> Self:
+        self._process.start()
+        usage = processes.watch_children(self._limits, self._has_answered, time.monotonic())
+        if usage.overrun:
+            status, reason = usage.overrun
+            self.load_failure = Outcome(status, f"{reason} while loading")
+        elif self._connection.poll():
+            self.load_failure = self._connection.recv()
+        else:
+            ended = processes.describe_exit(self._process.exitcode)
+            self.load_failure = Outcome("failed", f"{ended} while loading")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        processes.kill_descendants()
+        self._scratch.cleanup()
+
+    def run(self, run: Run) -> Outcome:
+        if self.load_failure:
+            return self.load_failure
+        self._connection.send(run)
+        while not self._has_answered():
+            self._connection.poll(1)
+        if not self._connection.poll():
+            raise RuntimeError(f"the runner {processes.describe_exit(self._process.exitcode)}")
+        if isinstance(answer := self._connection.recv(), Exception):
+            raise answer
+        return answer
+
+    def _has_answered(self) -> bool:
+        return self._connection.poll() or not self._process.is_alive()
+
+    def _serve(self, connection: Connection, spec: MethodSpec, fresh: bool, log: Path) -> None:
+        self._connection.close()
+        os.setsid()
+        os.environ.update(processes.ONE_THREAD, TMPDIR=self._scratch.name)
+        tempfile.tempdir = None
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        processes.adopt_orphans()
+        processes.on_parent_death(signal.SIGKILL)
+        _send_output_to(log)
+        try:
+            # Before a fresh launch too, so that no timed run has to compile kernels.
+            import annobench.runner.attempt  # noqa: F401
+            from annobench.methods.loading import load_method
+
+            function = load_method(spec)
+        except Exception as error:
+            traceback.print_exc()
+            connection.send(outcome_of(error))
+            return
+        processes.on_parent_death(None)
+        try:
+            with suppress(EOFError, ConnectionError):
+                connection.send(None)
+                while True:
+                    run = connection.recv()
+                    connection.send(self._supervise(run, None if fresh else function, connection))
+        finally:
+            processes.kill_descendants()
+            self._scratch.cleanup()
+
+    def _supervise(
+        self, run: Run, function: Callable | None, connection: Connection
+    ) -> Outcome | Exception:
+        report = Path(self._scratch.name) / "report"
+        report.unlink(missing_ok=True)
+        child = _FORK.Process(target=_start, args=(run, function, report, connection))
+        start = time.monotonic()
+        child.start()
+        # Nothing is sent during a run, so a readable connection means that the job has gone.
+        usage = processes.watch_children(
+            self._limits,
+            lambda: not child.is_alive() or report.exists() or connection.poll(),
+            start,
+        )
+        child.kill()
+        child.join()
+        processes.kill_descendants()
+        if report.exists():
+            outcome = pickle.loads(report.read_bytes())
+        else:
+            outcome = Outcome("failed", processes.describe_exit(child.exitcode))
+        if isinstance(outcome, Exception):
+            return outcome
+        peak = max(usage.peak_mb, outcome.peak_mb or 0)
+        if passed := usage.overrun or processes.overrun(self._limits, usage.wall_s, peak):
+            outcome = Outcome(*passed)
+        return replace(outcome, wall_s=usage.wall_s, peak_mb=peak)
+
+
+def _start(run: Run, function: Callable | None, report: Path, connection: Connection) -> None:
+    connection.close()
+    processes.on_parent_death(signal.SIGKILL)
+    _send_output_to(run.log)
+    if function is None:
+        request = report.with_name("request")
+        request.write_bytes(pickle.dumps(run))
+        command = [sys.executable, "-P", "-m", "annobench.runner.attempt", request, report]
+        os.execv(sys.executable, list(map(str, command)))
+    from annobench.runner.attempt import attempt
+
+    attempt(run, function, report)
+
+
+def _send_output_to(log: Path) -> None:
+    """At the level of file descriptors, which R and compiled code write to as well."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("wb") as stream:
+        for descriptor in (1, 2):
+            os.dup2(stream.fileno(), descriptor)
+    sys.stdout = sys.stderr = os.fdopen(2, "w", buffering=1, closefd=False, errors="replace")

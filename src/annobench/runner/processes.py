@@ -1,0 +1,111 @@
+"""Watching, limiting and ending a tree of processes."""
+
+import ctypes
+import resource
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from annobench.config.study import Limits
+
+MB = 2**20
+POLL_S = 0.01
+THREAD_VARIABLES = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "NUMEXPR_NUM_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT"),
+    *("RAYON_NUM_THREADS", "RCPP_PARALLEL_NUM_THREADS", "R_DATATABLE_NUM_THREADS", "MC_CORES"),
+)
+ONE_THREAD = dict.fromkeys(THREAD_VARIABLES, "1")
+_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+
+
+@dataclass(frozen=True)
+class Usage:
+    wall_s: float
+    peak_mb: float  # as sampled
+    overrun: tuple[str, str] | None  # the status and reason, if a limit was passed
+
+
+def watch_children(limits: Limits, finished: Callable[[], bool], start: float) -> Usage:
+    """Samples this process's descendants until `finished()`, or until they pass a limit.
+
+    Sampling works wherever psutil does. A limit on address space would not: macOS ignores it, and
+    on Linux it counts what BLAS and R reserve and never touch.
+    """
+    pids: list[int] = []
+    tree: list[psutil.Process] = []
+    peak, next_sample = 0.0, 0.0
+    while not finished():
+        now = time.monotonic()
+        if now >= next_sample:
+            if pids != (pids := psutil.pids()):
+                tree = psutil.Process().children(recursive=True)
+            peak = max(peak, _resident_mb(tree))
+            next_sample = now + 10 * (time.monotonic() - now)
+        if passed := overrun(limits, now - start, peak):
+            return Usage(now - start, peak, passed)
+        time.sleep(POLL_S)
+    return Usage(time.monotonic() - start, peak, None)
+
+
+def overrun(limits: Limits, wall_s: float, peak_mb: float) -> tuple[str, str] | None:
+    if peak_mb > limits.memory_mb:
+        return "out_of_memory", f"passed limits.memory_mb ({limits.memory_mb:g} MB)"
+    if wall_s > limits.timeout_s:
+        return "timeout", f"passed limits.timeout_s ({limits.timeout_s:g} s)"
+    return None
+
+
+def _resident_mb(tree: list[psutil.Process]) -> float:
+    total = 0
+    for position, process in enumerate(tree):
+        with suppress(psutil.Error):
+            # A forked worker shares its parent's pages, so only its own are added.
+            total += process.memory_full_info().uss if position else process.memory_info().rss
+    return total / MB
+
+
+def own_peak_mb() -> float:
+    """The kernel's high-water mark of this process, or of a finished child if that is higher."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    if sys.platform == "darwin":
+        return max(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, children) / MB
+    # On Linux, our own ru_maxrss can carry over the parent's peak.
+    status = Path("/proc/self/status").read_text()
+    return max(int(status.partition("VmHWM:")[2].split()[0]), children) / 1024
+
+
+def kill_descendants() -> None:
+    while tree := psutil.Process().children(recursive=True):
+        for process in tree:
+            with suppress(psutil.Error):
+                process.kill()
+        if psutil.wait_procs(tree, timeout=5)[1]:
+            return
+
+
+def adopt_orphans() -> None:
+    """On Linux, a descendant that detaches stays ours to measure and to end."""
+    _prctl(_SET_CHILD_SUBREAPER, 1)
+
+
+def on_parent_death(send: signal.Signals | None) -> None:
+    _prctl(_SET_PARENT_DEATH_SIGNAL, send or 0)
+
+
+def _prctl(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
+
+
+def describe_exit(code: int | None) -> str:
+    if code is not None and code < 0:
+        cause = "; the system may have run out of memory" if -code == signal.SIGKILL else ""
+        return f"ended by {signal.Signals(-code).name} ({signal.strsignal(-code)}){cause}"
+    return f"exited with code {code} before it gave an answer"

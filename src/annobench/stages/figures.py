@@ -1,0 +1,2 @@
+def run(argument, output, log):
+    output.write_text("[]")

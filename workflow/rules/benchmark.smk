@@ -1,0 +1,43 @@
+rule dataset:
+    output:
+        directory(OUT / "work/datasets/{key}"),
+    log:
+        OUT / "logs/datasets/{key}.log",
+    params:
+        order=lambda wildcards: PLAN.datasets[wildcards.key].json,
+    message:
+        "Preparing {wildcards.key}"
+    shell:
+        "{STAGE} dataset {params.order:q} {output:q} {log:q}"
+
+
+rule tasks:
+    input:
+        lambda wildcards: PLAN.tasks[wildcards.key].inputs,
+    output:
+        directory(OUT / "work/tasks/{key}"),
+    log:
+        OUT / "logs/tasks/{key}.log",
+    params:
+        order=lambda wildcards: PLAN.tasks[wildcards.key].json,
+    message:
+        "Making the tasks of {wildcards.key}"
+    shell:
+        "{STAGE} tasks {params.order:q} {output:q} {log:q}"
+
+
+rule predict:
+    input:
+        lambda wildcards: PLAN.predictions[wildcards.key].inputs,
+    output:
+        OUT / "predictions/{key}.json",
+    log:
+        OUT / "logs/predictions/{key}.log",
+    params:
+        order=lambda wildcards: PLAN.predictions[wildcards.key].json,
+    # A timed job takes every core, so that nothing runs beside it. The method still gets one.
+    threads: lambda wildcards: workflow.cores if PLAN.predictions[wildcards.key].alone else 1
+    message:
+        "Running {wildcards.key}"
+    shell:
+        "{STAGE} predict {params.order:q} {output:q} {log:q}"

@@ -1,0 +1,65 @@
+localrules:
+    manifest,
+
+
+rule manifest:
+    output:
+        OUT / "study.json",
+    log:
+        OUT / "logs/manifest.log",
+    params:
+        text=lambda wildcards: manifest(PLAN),
+    message:
+        "Recording the study"
+    script:
+        "../scripts/write_text.py"
+
+
+rule tables:
+    input:
+        manifest=OUT / "study.json",
+        rows=[OUT / f"predictions/{key}.json" for key in PLAN.predictions],
+        tasks=[OUT / f"work/tasks/{key}" for key in PLAN.tasks],
+        datasets=[OUT / f"work/datasets/{key}" for key in PLAN.datasets],
+    output:
+        OUT / "tables/scores.csv",
+    log:
+        OUT / "logs/tables.log",
+    params:
+        code=code_of("tables"),
+    message:
+        "Scoring the predictions"
+    shell:
+        "{STAGE} tables {input.manifest:q} {output:q} {log:q}"
+
+
+rule figures:
+    input:
+        manifest=OUT / "study.json",
+        scores=OUT / "tables/scores.csv",
+    output:
+        OUT / "figures/figures.json",
+    log:
+        OUT / "logs/figures.log",
+    params:
+        code=code_of("figures"),
+    message:
+        "Drawing the figures"
+    shell:
+        "{STAGE} figures {input.manifest:q} {output:q} {log:q}"
+
+
+rule report:
+    input:
+        manifest=OUT / "study.json",
+        figures=OUT / "figures/figures.json",
+    output:
+        OUT / "report.html",
+    log:
+        OUT / "logs/report.log",
+    params:
+        code=code_of("report"),
+    message:
+        "Writing the report"
+    shell:
+        "{STAGE} report {input.manifest:q} {output:q} {log:q}"
