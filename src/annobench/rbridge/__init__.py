@@ -1,0 +1,1 @@
+"""Running R in this process, through rpy2."""
