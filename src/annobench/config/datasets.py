@@ -60,7 +60,6 @@ class CatalogueEntry(Section):
     parts: list[Part] = []
     labels: Source | None = None  # a table with a row for each cell
     label: str | None = None  # offered as `cell_type`; by default the last column of `labels`
-    layer: str | None = None
     markers: Source | None = None
 
     @property

@@ -61,7 +61,7 @@ def _read_piece(
             var = genes.set_axis(pd.Index(get_column(genes, "gene_symbol", "gene").to_numpy()))
             cells = read_cell_table(unpack(part.cells, cache, scratch)[0], [str(entry.label)])
             data = read_matrix_market(path, var, cells.set_axis(cells.index.astype(str)))
-        counts = extract_counts(data, entry.layer, notes)
+        counts = extract_counts(data, None, notes)
     counts.obs = data.obs.assign(**part.columns)
     for value in part.columns.values():  # barcodes repeat from one run to the next
         counts.obs_names = f"{value}_" + counts.obs_names

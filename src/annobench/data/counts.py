@@ -21,6 +21,7 @@ NOT_FINITE = "missing or infinite values"
 
 LARGEST_LOG = 25  # log2 of counts per million stays under 20
 SAMPLED_CELLS = 2000
+VELOCITY_LAYERS = {"spliced", "unspliced", "ambiguous"}  # parts of the counts
 
 GENE_COLUMNS = {
     "symbol": ["symbol", "gene_symbol", "gene_symbols", "feature_name", "gene_name", "gene_names",
@@ -49,7 +50,7 @@ def kind_of_values(matrix: Any) -> str:
 
 
 def extract_counts(data: AnnData, layer: str | None, notes: list[str]) -> AnnData:
-    """The counts of genes, with every cell in its place. May reuse the memory of `data`."""
+    """The counts of genes, with every cell in its place. Leaves `data` as it is, but may share its memory."""
     if 0 in data.shape:
         raise InputError(f"it has {counted(data.n_obs, 'cell')} and {counted(data.n_vars, 'gene')}")
     matrices = {} if data.X is None else {"X": data.X}
@@ -63,6 +64,8 @@ def extract_counts(data: AnnData, layer: str | None, notes: list[str]) -> AnnDat
     matrix = sparse.csr_matrix(matrices[layer], dtype=np.float32)
     if matrix.nnz and not (matrix.data.min() >= 0 and np.isfinite(matrix.data.max())):
         raise InputError(f"{layer!r} is not counts: it has negative, missing or infinite values")
+    if not (matrix.has_canonical_format and matrix.data.all()):
+        matrix = tidy(matrix.copy())
     matrix, var = _keep_genes_only(matrix, var, notes)
     matrix, var = sum_repeated_genes(matrix, _gene_table(var), notes)
     return AnnData(tidy(matrix), var=var)
@@ -71,7 +74,8 @@ def extract_counts(data: AnnData, layer: str | None, notes: list[str]) -> AnnDat
 def tidy(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
     """Sort the indices, make them int32 and drop stored zeros, in place."""
     matrix.sum_duplicates()
-    matrix.eliminate_zeros()
+    if not matrix.data.all():
+        matrix.eliminate_zeros()
     matrix.indices = matrix.indices.astype(np.int32, copy=False)
     matrix.indptr = matrix.indptr.astype(np.int32, copy=False)
     return matrix
@@ -99,9 +103,9 @@ def sum_repeated_genes(
 
 def _choose_matrix(matrices: dict[str, Any], notes: list[str]) -> str:
     kinds = {name: kind_of_values(matrix) for name, matrix in matrices.items()}
-    if kinds.get("X") == WHOLE or (kinds.get("X") == FRACTIONAL and kinds.get("counts") != WHOLE):
-        return "X"
     usable = [name for name, kind in kinds.items() if kind == WHOLE]
+    if "X" in usable or (kinds.get("X") == FRACTIONAL and VELOCITY_LAYERS.issuperset(usable)):
+        return "X"
     usable = usable or [name for name, kind in kinds.items() if kind == FRACTIONAL]
     if not usable and kinds.get("X") == PER_CELL:
         notes.append(

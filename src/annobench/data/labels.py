@@ -77,7 +77,7 @@ def match_labels(reference_labels: Iterable[str], query_labels: Iterable[str]) -
         proposal = ", ".join(f"{label!r}: {nearest(label, known)[0]!r}" for label in [*unseen][:8])
         raise InputError(
             f"the query and the reference share no label. The reference has {some(known, 12)}. "
-            f"Say which mean the same; by spelling alone it would be `rename_labels: {{{proposal}}}`"
+            f"Say which mean the same. By spelling alone: `rename_labels: {{{proposal}}}`"
         )
     notes = [
         f"The reference lacks the query type {label!r} ({counted(size, 'cell')}); its nearest "

@@ -22,6 +22,7 @@ from annobench.errors import InputError, unknown_name
 
 __all__ = ["load_counts", "load_dataset", "read_any"]
 
+FEW_CELLS = 50
 LEAST_KEPT = 0.25  # a filter that keeps a smaller share of the cells does not suit the data
 
 
@@ -131,6 +132,8 @@ def _labels(
 def _types(labels: pd.Series, column: str) -> pd.Categorical:
     types = sorted(set(labels))
     check_limit("cell types", len(types), f"Is {column!r} the column of labels?")
+    if len(types) == len(labels) > FEW_CELLS:
+        raise InputError(f"every cell has its own value in {column!r}. Is it the column of labels?")
     return pd.Categorical(labels, categories=types)
 
 

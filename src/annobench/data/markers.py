@@ -162,7 +162,8 @@ def _of_size(
         raise InputError(f"no marker list has {rule}")
     if dropped := [name for name in lists if name not in kept]:
         notes.append(
-            f"Kept the {counted(len(kept), 'marker list')} with {rule}, and dropped {some(dropped, 10)}."
+            f"Kept the {counted(len(kept), 'marker list')} with {rule}, and dropped "
+            f"{some(dropped, 10)}."
         )
     return kept
 

@@ -179,12 +179,13 @@ def _seurat(node: Node, assay: str | None) -> AnnData:
         data = _named(chosen["counts" if has_counts else "data"])
     metadata = node["meta.data"]
     obs = _frame(metadata, metadata["row.names"].text())
-    identities = node["active.ident"]
-    if "ident" not in obs and identities["names"]:
-        by_cell = pd.Series(identities.column(), index=identities["names"].text())
-        obs["ident"] = by_cell[~by_cell.index.duplicated(keep=False)]
-    data = data[obs.index[obs.index.isin(data.obs_names)]].copy()
-    data.obs = obs.loc[data.obs_names]
+    if "ident" not in obs and node["active.ident"]:
+        obs["ident"] = node["active.ident"].column()
+    # Seurat numbers repeated cell names in the metadata alone, and keeps the order.
+    if data.obs_names.is_unique and not data.obs_names.equals(obs.index):
+        obs = obs[obs.index.isin(data.obs_names)]
+        data = data[obs.index].copy()
+    data.obs = obs
     if assay in assays:
         data.layers[assay] = data.X
     return data

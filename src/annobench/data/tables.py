@@ -15,6 +15,7 @@ from annobench.data.notes import some
 from annobench.errors import InputError, unknown_name
 
 DELIMITERS = "\t;, "  # on a tie the first wins, since commas and spaces also occur within fields
+SPACED_BY_R = re.compile(r'"[^"]*" +[^\s,;]')
 FIRST_ROWS = 30  # where a header is looked for
 
 Rows = list[list[str]]
@@ -104,27 +105,35 @@ def _sample(lines: list[str], delimiter: str) -> Rows:
 
 def _text_rows(path: Path, names: set[str]) -> Rows:
     with open_text(path) as file:
-        lines = list(islice(file, FIRST_ROWS))
-        headers = {}
-        for delimiter in DELIMITERS:
-            rows = _sample(lines, delimiter)
-            start = _named_header(rows, names)
-            if start is not None and not (delimiter == " " and (headers or _has_delimiter(lines))):
-                headers[delimiter] = rows[start]
-        if headers:
-            delimiter = max(headers, key=lambda delimiter: len(headers[delimiter]))
-        else:
-            delimiter = likely_delimiter(lines, DELIMITERS.strip(" "))
+        delimiter = _table_delimiter(list(islice(file, FIRST_ROWS)), names)
         file.seek(0)
         rows = list(split_lines(file, delimiter))
     for number, row in enumerate(rows, 1):
-        if any(field.count("\n") > 1 and delimiter in field for field in row):
+        if any("\n" in field and delimiter in field.partition("\n")[2] for field in row[-1:]):
             raise InputError(f"row {number} opens a double quote that it does not close")
     return rows
 
 
-def _has_delimiter(lines: list[str]) -> bool:
-    return any(sum(mark in line for line in lines) > len(lines) / 2 for mark in "\t;,")
+def _table_delimiter(lines: list[str], names: set[str]) -> str:
+    """Labels hold spaces, so a space is the delimiter only where nothing else can be."""
+    if len(lines) > 1 and all(SPACED_BY_R.match(line) for line in lines[1:] if line.strip()):
+        return " "
+    is_delimited = any(sum(mark in line for line in lines) > len(lines) / 2 for mark in "\t;,")
+    widths = {}
+    for delimiter in DELIMITERS:
+        rows = _sample(lines, delimiter)
+        start = _named_header(rows, names)
+        if start is not None and not (delimiter == " " and (widths or is_delimited)):
+            widths[delimiter] = len(rows[start])
+    if len(widths) > 1 and max(widths.values()) == 1 and _has_row_names(lines):
+        return likely_delimiter(lines, "\t;,")
+    return max(widths, key=widths.__getitem__, default=likely_delimiter(lines, "\t;,"))
+
+
+def _has_row_names(lines: list[str]) -> bool:
+    """Below a header of one column, as R writes it, every line has two fields."""
+    rows = _sample(lines[1:], likely_delimiter(lines, "\t;,"))
+    return all(len(row) == 2 for row in rows if row)
 
 
 def _sheet_rows(path: Path, names: set[str], chosen: str | None) -> Rows:

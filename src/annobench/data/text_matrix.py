@@ -19,7 +19,8 @@ from annobench.errors import InputError
 FIRST_LINES = 12
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?|nan?|inf|", re.IGNORECASE)
 GENE = re.compile(
-    r"ENS[A-Z]*G\d+.*|gene[-_. ]?\d+|(RP[LS]|SLC|ZNF|ZFP|TMEM)\d+[A-Z]?\d*(__.*)?|ACTB|GAPDH|MALAT1",
+    r"ENS[A-Z]*G\d+.*|gene[-_. ]?\d+"
+    r"|(RP[LS]|SLC|ZNF|ZFP|TMEM)\d+[A-Z]?\d*(__.*)?|ACTB|GAPDH|MALAT1",
     re.IGNORECASE,
 )
 CELL = re.compile(r".*([ACGT]{10}|(?i:cell)[-_. ]?\d).*")

@@ -9,7 +9,7 @@ from annobench.errors import InputError
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Report errors in the block as faults of `path`. Parsers raise every kind on a damaged file."""
+    """Report the block's errors as faults of `path`. On a damaged file, parsers raise anything."""
     if not path.exists():
         raise InputError(f"{path}: there is no such file")
     try:

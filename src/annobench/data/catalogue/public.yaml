@@ -95,7 +95,6 @@ entries:
       labelled by Stuart et al. 2019, Cell 177:1888 (SeuratData panc8 3.0.2).
     species: human
     label: celltype
-    layer: RNA
     parts:
       - counts:
           file: panc8.SeuratData_3.0.2.tar.gz

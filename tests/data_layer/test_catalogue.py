@@ -1,0 +1,288 @@
+"""Downloads, from a server on loopback that holds small files in the published layouts."""
+
+import gzip
+import hashlib
+import io
+import os
+import tarfile
+import threading
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from scipy.io import mmwrite
+
+from annobench.config.datasets import DatasetSpec, MarkerSpec, Source, catalogue_entries
+from annobench.data import download
+from annobench.data.download import UnavailableError, fetch, unpack
+from annobench.data.load import load_dataset
+from annobench.data.markers import load_markers
+
+R_FILES = Path(__file__).parent / "r"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        content = self.server.files.get(self.path[1:])
+        status = self.server.faults.pop() if self.server.faults else 200 if content else 404
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "text/plain")
+        self.send_header("Content-Length", len(content or b""))
+        self.end_headers()
+        self.wfile.write(content or b"")
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(download, "RETRY_WAIT_S", 0)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.files, running.requests, running.faults = {}, [], []
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, args=[0.01]).start()
+        yield running
+        running.shutdown()
+
+
+def sha256(content):
+    return hashlib.sha256(content).hexdigest()
+
+
+def tarred(files):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def test_one_download_serves_all_and_damage_is_repaired(server, tmp_path):
+    server.files["a.txt"] = b"content"
+    source = Source(file="a.txt", urls=[f"{server.url}/a.txt"], sha256=sha256(b"content"))
+    with ThreadPoolExecutor() as pool:
+        (path,) = set(pool.map(fetch, [source] * 4, [tmp_path] * 4))
+    assert len(server.requests) == 1
+    path.write_bytes(b"cont")
+    assert fetch(source, tmp_path).read_bytes() == b"content"
+
+
+def test_retries_and_further_addresses(server, tmp_path):
+    server.files["new"], server.faults = b"content", [503, 503]
+    source = Source(file="a.txt", urls=[f"{server.url}/old", f"{server.url}/new"])
+    assert fetch(source, tmp_path).read_bytes() == b"content"
+    assert server.requests == ["/old"] * 3 + ["/new"]
+
+
+@pytest.mark.parametrize(
+    ("content", "checksum", "reason"),
+    [
+        (None, {}, "404"),
+        (b"other", {"sha256": sha256(b"content")}, "wrong checksum"),
+        (gzip.compress(b"other"), {"gunzipped_sha256": sha256(b"content")}, "wrong checksum"),
+        (b"<!DOCTYPE html>Sign in", {}, "a web page"),
+    ],
+)
+def test_a_failure_says_where_to_put_the_file(server, tmp_path, content, checksum, reason):
+    server.files["a"] = content
+    source = Source(file="a", urls=[f"{server.url}/a"], **checksum)
+    target = tmp_path / "downloads" / "a"
+    with pytest.raises(UnavailableError, match=f"{reason}.*{server.url}/a.*{target}"):
+        fetch(source, tmp_path)
+    assert not target.exists()
+    target.write_bytes(gzip.compress(b"content") if "gunzipped_sha256" in checksum else b"content")
+    assert fetch(source, tmp_path) == target
+
+
+def test_members_stay_inside_the_scratch_folder(server, tmp_path):
+    server.files["a"] = tarred({"data/x": b"1", "data/../../../escaped": b"2"})
+    source = Source(file="a.tar.gz", urls=[f"{server.url}/a"], member=["*"])
+    (tmp_path / "scratch").mkdir()
+    (folder,) = unpack(source, tmp_path, tmp_path / "scratch")
+    assert [path.name for path in folder.iterdir()] == ["x"]
+    assert not list(tmp_path.rglob("escaped"))
+
+
+def test_a_source_package_is_fetched_without_being_built(server, tmp_path, monkeypatch):
+    archive = tarred({"demo-1.0/setup.py": f"open({str(tmp_path / 'ran')!r}, 'w')".encode()})
+    server.files = {"demo/": b'<a href="/demo-1.0.tar.gz">x</a>', "demo-1.0.tar.gz": archive}
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_INDEX_URL", server.url)
+    monkeypatch.setenv("PIP_NO_CACHE_DIR", "1")
+    source = Source(package="demo", file="demo-1.0.tar.gz", sha256=sha256(archive))
+    assert fetch(source, tmp_path).read_bytes() == archive
+    assert not (tmp_path / "ran").exists()
+    with pytest.raises(UnavailableError, match=r"does not offer demo-2\.0"):
+        fetch(Source(package="demo", file="demo-2.0.tar.gz"), tmp_path)
+
+
+@pytest.fixture
+def publish(server, monkeypatch, tmp_path):
+    """Point a real entry at the server, which holds `files` in place of the real ones."""
+
+    def redirected(value):
+        if isinstance(value, list):
+            return [redirected(one) for one in value]
+        if isinstance(value, dict) and "file" in value:
+            address = {"urls": [f"{server.url}/{value['file']}"], "package": None}
+            return value | address | {"sha256": None, "gunzipped_sha256": None}
+        return (
+            {key: redirected(one) for key, one in value.items()}
+            if isinstance(value, dict)
+            else value
+        )
+
+    def run(name, files, **options):
+        entry = catalogue_entries()[name]
+        server.files = dict(
+            zip(dict.fromkeys(one.file for one in entry.sources), files, strict=True)
+        )
+        monkeypatch.setitem(
+            catalogue_entries(), name, type(entry)(**redirected(entry.model_dump()))
+        )
+        if entry.kind == "markers":
+            return load_markers(MarkerSpec(catalogue=name, **options), tmp_path)
+        return load_dataset(DatasetSpec(catalogue=name, **options), tmp_path)
+
+    return run
+
+
+def matrix_market(cells):
+    buffer = io.BytesIO()
+    mmwrite(buffer, cells.X.T)
+    return buffer.getvalue()
+
+
+def ten_x(folder, cells):
+    return {
+        f"{folder}/matrix.mtx": matrix_market(cells),
+        f"{folder}/genes.tsv": "".join(f"{name}\t{name}\n" for name in cells.var_names).encode(),
+        f"{folder}/barcodes.tsv": "".join(f"BC{at}-1\n" for at in range(cells.n_obs)).encode(),
+    }
+
+
+def text(table, **style):
+    return table.to_csv(**style).encode()
+
+
+def published_files(name, cells, tmp_path):
+    types, down = cells.obs["cell_type"], cells.to_df().T
+    abdelaal = {
+        "zheng-sorted-20k": "Zheng sorted/Filtered_DownSampled_SortedPBMC_data.csv",
+        "cellbench-10x": "CellBench/10x_5cl/10x_5cl_data.csv",
+        "baron-human-full": "Pancreatic_data/Baron Human/Filtered_Baron_HumanPancreas_data.csv",
+    }
+    if name in abdelaal:
+        member = Path("Intra-dataset", abdelaal[name])
+        labels = text(types.rename("x"), index=False, quoting=1)
+        return [zipped({str(member): text(down.T), str(member.with_name("Labels.csv")): labels})]
+    if name in ("baron-human", "baron-mouse", "tucker-heart"):
+        copy = cells.copy()
+        copy.obs = pd.DataFrame({"cell_type1": types, "Cluster": types})
+        copy.write_h5ad(tmp_path / "copy.h5ad")
+        content = (tmp_path / "copy.h5ad").read_bytes()
+        inner = zipped({f"raw-Baron_{name[6:]}.h5ad": content})
+        return [content if name == "tucker-heart" else zipped({"came/sample_data.zip": inner})]
+    annotations = pd.DataFrame({"cell": types.index, "cell_ontology_class": types})
+    if name == "tabula-muris-facs":
+        tissues = {
+            "FACS/Fat-counts.csv": text(down.iloc[:, :50]),
+            "FACS/Lung-counts.csv": text(down.iloc[:, 50:]),
+        }
+        return [zipped({"FACS.zip": zipped(tissues)}), text(annotations[::-1], index=False)]
+    if name == "tabula-muris-droplet":
+        channels = ten_x("droplet/Fat-10X_P7_8", cells[:60]) | ten_x(
+            "droplet/Lung-10X_P7_9", cells[60:]
+        )
+        channels |= ten_x("droplet/Trachea-10X_P8_14", cells[:5])  # unlabelled
+        annotations["cell"] = [f"10X_P7_{8 + at // 60}_BC{at % 60}" for at in range(120)]
+        return [zipped({"droplet.zip": zipped(channels)}), text(annotations[::-1], index=False)]
+    if name == "kuppe-kidney":
+        stem = "CD10negative/kidneyMap_UMI_counts"
+        genes = pd.DataFrame({"Gene.Symbol": down.index, "ENSEMBL.ID": "ENSG" + down.index.str[1:]})
+        return [tarred({
+            f"{stem}.mtx": matrix_market(cells),
+            f"{stem}_rowData.txt": text(genes, index=False),
+            f"{stem}_colData.txt": text(types.rename("Annotation Level 2"), index=False),
+        })]  # fmt: skip
+    if name == "cui-heart":
+        book = io.BytesIO()
+        with pd.ExcelWriter(book) as writer:
+            for sheet in ("Genes", "Clusters"):
+                types.rename("Cluster").rename_axis("Cell Name").to_excel(writer, sheet_name=sheet)
+        return [gzip.compress(text(down, sep="\t")), book.getvalue()]
+    column = {"wang-heart": "CellType", "vieira-braga-lung": "celltype"}[name]
+    labels = text(types.rename(column).rename_axis("ID")[::-1], sep="\t")
+    return [gzip.compress(text(down)), gzip.compress(labels)]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["baron-human", "baron-mouse", "tucker-heart", "zheng-sorted-20k", "cellbench-10x",
+     "baron-human-full", "tabula-muris-facs", "tabula-muris-droplet", "kuppe-kidney", "cui-heart",
+     "wang-heart", "vieira-braga-lung"],
+)  # fmt: skip
+def test_entries_read_their_published_layout(publish, cells, tmp_path, name):
+    data = publish(name, published_files(name, cells, tmp_path))
+    assert not (data[:, cells.var_names].X != cells.X).nnz
+    assert list(data.obs["cell_type"]) == list(cells.obs["cell_type"])
+    assert data.uns["source"] == catalogue_entries()[name].credit
+
+
+def test_populations_are_labelled_by_their_archive(publish, cells):
+    files = [
+        tarred(ten_x("filtered_matrices_mex/hg19", cells[at : at + 12])) for at in range(0, 120, 12)
+    ]
+    data = publish("zheng-sorted", files)
+    assert not (data.X != cells.X).nnz
+    assert list(data.obs["cell_type"].iloc[[0, 12, 119]]) == [
+        "b_cells",
+        "cd14_monocytes",
+        "naive_cytotoxic",
+    ]
+
+
+@pytest.mark.parametrize(("name", "package"), [("panc8", "panc8"), ("ding-pbmc", "pbmcsca")])
+def test_seurat_objects_in_r_packages(publish, name, package):
+    member = {f"{package}.SeuratData/data/{package}.rda": (R_FILES / "seurat-4.RData").read_bytes()}
+    data = publish(name, [tarred(member)], min_genes=0, subset={"donor": 1}, min_cells=0)
+    assert (list(data.obs["cell_type"]), data.n_vars) == (["γδ T", "B"], 6)
+
+
+def test_a_database_states_its_release(publish):
+    rows = "".join(f"Mm Hs\tG{number}\tB cells\tBlood\n" for number in range(5))
+    table = gzip.compress(f"species\tofficial gene symbol\tcell type\torgan\n{rows}".encode())
+    markers = publish("panglaodb-2020", [table], species="human")
+    assert list(markers.lists) == ["B cells"]
+    assert "27 March 2020" in markers.notes[0]
+
+
+def test_files_to_get_by_hand_are_all_named(tmp_path):
+    with pytest.raises(UnavailableError, match=r"GSE106118_UMI.*no known direct address.*mmc3"):
+        load_dataset(DatasetSpec(catalogue="cui-heart"), tmp_path)
+
+
+def test_the_manual_says_how_each_entry_is_got():
+    manual = (Path(__file__).parents[2] / "docs" / "datasets.md").read_text()
+    for name, entry in catalogue_entries().items():
+        (row,) = (line for line in manual.splitlines() if line.startswith(f"| `{name}` |"))
+        assert ("by hand" in row) == any(not one.package and not one.urls for one in entry.sources)
+        assert ("untried" in row) != all(one.tried for one in entry.sources)

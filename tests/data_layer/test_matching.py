@@ -1,0 +1,68 @@
+import pandas as pd
+import pytest
+
+from annobench.data.genes import match_genes, match_markers
+from annobench.data.labels import match_labels
+from annobench.errors import InputError
+
+
+def var(names, **columns):
+    return pd.DataFrame(columns, index=names.split())
+
+
+@pytest.mark.parametrize(
+    ("reference", "query", "expected"),
+    [
+        (var("CD3E CD4"), var("Cd4 Lyz2 Cd3e"), "CD4 Lyz2 CD3E"),
+        (var("A Abc ABC"), var("A abc"), "A abc"),
+        (var("A ABC"), var("A abc Abc"), "A abc Abc"),
+        (var("A_B A-B HLA-A"), var("A-B A_B HLA.A"), "A-B A_B HLA-A"),
+        (var("ENSG01.4 ENSG02.1"), var("ENSG02 ENSG01.5"), "ENSG02.1 ENSG01.4"),
+        (var("CD4 CD8A"), var("ENSG01 ENSG02", symbol=["Cd8a", ""]), "CD8A ENSG02"),
+        (var("ENSG01 ENSG02", symbol=["CD4", "LYZ"]), var("LYZ"), "ENSG02"),
+        (var("SEPT4", ensembl_id=["ENSG01"]), var("SEPTIN4", ensembl_id=["ENSG01"]), "SEPT4"),
+        (var("CD4"), var("ENSG01 CD4", symbol=["CD4", "CD4"]), "ENSG01 CD4"),
+    ],
+)
+def test_the_query_takes_the_references_spelling(reference, query, expected):
+    match = match_genes(reference, query)
+    assert list(match.query) == expected.split()
+    assert match.reference.equals(reference.index)
+    assert bool(match.notes) == (list(query.index) != expected.split())
+
+
+def test_ids_against_symbols_is_an_error_that_shows_both():
+    with pytest.raises(
+        InputError, match=r"only 0 genes.*symbols such as 'CD4'.*Ensembl ids.*ENSG01"
+    ):
+        match_genes(var("CD4 LYZ"), var("ENSG01 ENSG02"))
+
+
+def test_markers_are_respelled_and_empty_lists_named():
+    markers = {"T": ["CD3E", "ABSENT", "4-Sep"], "B": ["MS4A1"]}
+    match = match_markers(markers, var("Cd3e Sept4"))
+    assert match.markers == {"T": ["Cd3e", "ABSENT", "4-Sep"]}
+    case, dates, empty = match.notes
+    assert "regardless of case" in case
+    assert "dates: '4-Sep'" in dates
+    assert "dropped: 'B'" in empty
+    assert list(match_markers(markers, var("Cd3e"), keep_empty=True).markers) == ["T", "B"]
+
+
+def test_markers_reach_ids_through_symbols_or_fail_clearly():
+    match = match_markers({"T": ["CD3E"]}, var("ENSG01", symbol=["CD3E"]))
+    assert match.markers == {"T": list(match.genes)}
+    with pytest.raises(InputError, match=r"no marker is among.*Ensembl id"):
+        match_markers({"T": ["CD3E"]}, var("ENSG01"))
+
+
+def test_labels_match_but_for_case_and_spaces():
+    match = match_labels(["alpha", "beta", "gamma"], ["Alpha", "beta ", "Gamma/PP", "Gamma/PP"])
+    assert match.renames == {"Alpha": "alpha", "beta ": "beta"}
+    assert match.unseen == {"Gamma/PP": 2}
+    assert "'Gamma/PP' (2 cells); its nearest names are 'gamma'" in match.notes[1]
+
+
+def test_no_shared_label_proposes_renaming():
+    with pytest.raises(InputError, match=r"rename_labels: \{'beta cell': 'beta'\}"):
+        match_labels(["alpha", "beta"], ["beta cell"])
