@@ -13,11 +13,16 @@ from scipy import sparse
 from annobench.config.splat import PER_GROUP, SplatParameters
 from annobench.errors import InputError, unknown_name
 from annobench.parallel import blocks, map_threads, thread_count
-from annobench.simulate.splat_counts import LARGEST_COUNT, draw_counts, survives_dropout
+from annobench.simulate.splat_counts import (
+    LARGEST_COUNT,
+    draw_counts,
+    standard_gamma,
+    survives_dropout,
+)
 
 # Each block has its own random stream, so changing this changes what a seed gives.
 ENTRIES_PER_BLOCK = 2**17
-BLOCKS_PER_THREAD = 16
+BLOCKS_PER_THREAD = 4
 
 
 def splat(*, seed: int = 0, **parameters: Any) -> AnnData:
@@ -171,8 +176,10 @@ def _counts(
         rows = _Rows(counts, genes, ends)
         if settings.dropout_mid is None:
             return rows, rows
-        dropout = settings.dropout_mid, settings.dropout_shape
-        return rows, rows.where(survives_dropout(rng, rate_shapes, rate_scales, *dropout))
+        rates = standard_gamma(rng, rate_shapes) * rate_scales
+        levels = rng.random(len(rates))
+        kept = survives_dropout(levels, rates, settings.dropout_mid, settings.dropout_shape)
+        return rows, rows.where(kept)
 
     true, observed = _GrowingMatrix(), _GrowingMatrix()
     cell_blocks = list(blocks(len(groups), max(1, ENTRIES_PER_BLOCK // settings.n_genes)))

@@ -110,7 +110,8 @@ def split_types(profiles: np.ndarray, types: np.ndarray) -> Iterator[tuple[np.nd
         if len(members) < 2:
             continue
         among = squareform(distances[np.ix_(members, members)], checks=False)
-        side = hierarchy.cut_tree(hierarchy.average(among), n_clusters=2).ravel()
+        left = hierarchy.to_tree(hierarchy.average(among)).left.pre_order()
+        side = np.isin(np.arange(len(members)), left)
         first, second = members[side == side[0]], members[side != side[0]]
         yield first, second
         pending += [second, first]

@@ -71,10 +71,10 @@ def _recount(
             before = old_length if old_types[higher] and old_types[lower] else 0
             after = length if types[higher] and types[lower] else 0
             change = 1 if after > before else -1
-            for place in range(min(before, after), max(before, after)):
+            for place in range(np.uint64(min(before, after)), np.uint64(max(before, after))):
                 gene = lists[higher, lower, place]
                 if gene >= 0:
-                    mentions[gene] += change
+                    mentions[np.uint32(gene)] += change
 
 
 @kernel("void(i4[:, :, ::1], b1[:, ::1], i8[::1], b1[:, ::1], i8[::1], i4[:, ::1])")

@@ -147,6 +147,29 @@ def _walk(packed: np.ndarray, order: np.ndarray) -> tuple[int, int, int]:
     return number, (total - number) // 2, (product - number * (number + 1) // 2) // 2
 
 
+@kernel("Tuple((u4[:, ::1], i8[:, ::1]))(b1[::1], u4[:, ::1], i8[:, ::1], i8[::1])")
+def _only_genes(
+    keep: np.ndarray, orders: np.ndarray, ties: np.ndarray, first_tie: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The orders without the other genes, and where the runs of ties lie in them."""
+    shorter = np.empty((len(orders), keep.sum()), np.uint32)
+    moved_ties = np.empty_like(ties)
+    kept = np.empty(len(keep) + 1, np.uint32)
+    kept_before = np.zeros(len(keep) + 1, np.uint64)
+    for profile, order in enumerate(orders):
+        found = np.uint64(0)
+        for step in range(len(order)):
+            kept[found] = order[step]
+            found += np.uint64(keep[order[step]])
+            kept_before[step + 1] = found
+        for step in range(shorter.shape[1]):
+            shorter[profile, step] = kept[step]
+        for tie in range(first_tie[profile], first_tie[profile + 1]):
+            moved_ties[tie, 0] = kept_before[ties[tie, 0]]
+            moved_ties[tie, 1] = kept_before[ties[tie, 1]]
+    return shorter, moved_ties
+
+
 @kernel("f8[:, ::1](i4[:, ::1], b1[:, ::1], b1[:, ::1], u4[:, ::1], i8[:, ::1], i8[::1])")
 def _spearman_on_own_genes(
     levels: np.ndarray,
@@ -190,6 +213,6 @@ class SortedProfiles:
 
     def spearman(self, levels: np.ndarray, in_use: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """Cells x profiles: -inf where not `wanted`, and NaN where either side is constant."""
-        return _spearman_on_own_genes(
-            levels, in_use, wanted, self._orders, self._ties, self._first_tie
-        )
+        used = in_use[wanted.any(axis=1)].any(axis=0)
+        orders, ties = _only_genes(used, self._orders, self._ties, self._first_tie)
+        return _spearman_on_own_genes(levels, in_use, wanted, orders, ties, self._first_tie)
