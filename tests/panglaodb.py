@@ -4,7 +4,6 @@ from functools import cache
 
 import anndata
 import pandas as pd
-
 from recorded import as_method_input, shared
 
 

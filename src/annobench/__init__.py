@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 # Imported on first use: every job imports this package, and few need NumPy at once.
-_PUBLIC = {"splat": "annobench.simulate.splat"}
+_PUBLIC = {"maca": "annobench.methods.maca.api", "splat": "annobench.simulate.splat"}
 
 __all__ = list(_PUBLIC)
 

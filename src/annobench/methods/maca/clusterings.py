@@ -91,7 +91,7 @@ def _edges(nearest: np.ndarray) -> np.ndarray:
 def cluster(
     scores: np.ndarray, resolutions: Sequence[float], neighbours: Sequence[int], seed: int
 ) -> list[np.ndarray]:
-    """A clustering for each resolution and, within it, each neighbourhood, which counts the cell."""
+    """A clustering for each resolution and each size of neighbourhood, the cell itself counted."""
     nearest = cosine_neighbours(scores, max(neighbours) - 1, seed)
     graphs = [_edges(nearest[:, : size - 1]) for size in neighbours]
     return [

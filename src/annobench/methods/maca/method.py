@@ -31,7 +31,7 @@ class Evidence:
     decision: np.ndarray  # on which they are labelled
 
 
-def _released_decision(scores: Scores, sizes: np.ndarray) -> np.ndarray:
+def released_decision(scores: Scores, sizes: np.ndarray) -> np.ndarray:
     """Weight the scores unless that leaves fewer types winning at least five cells."""
 
     def winning_types(decision: np.ndarray) -> int:
@@ -60,7 +60,7 @@ def weigh_evidence(markers: Markers, query: AnnData, score: str, released: bool)
             f"({', '.join(query.var_names[:3])}, ...); check the species and the kind of gene name"
         )
     scores = SCORES[score](query, sets)
-    decision = _released_decision(scores, sets.sizes) if released else scores.weighted
+    decision = released_decision(scores, sets.sizes) if released else scores.weighted
     return Evidence(pd.Index(list(markers))[kept], scores.values[:, kept], decision[:, kept])
 
 
