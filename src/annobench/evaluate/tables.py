@@ -7,7 +7,9 @@ from typing import Any, get_args
 import pandas as pd
 
 from annobench.config.experiments import Description
+from annobench.evaluate.ranks import rank_methods
 from annobench.evaluate.scores import score_runs
+from annobench.evaluate.wilcoxon import wilcoxon_tests
 from annobench.experiments.task import SUMMARY_FILE, TaskSet
 from annobench.runner.rows import read_rows
 
@@ -25,6 +27,8 @@ def make_tables(manifest: dict[str, Any], outdir: Path) -> Tables:
     tables |= _descriptions(task_sets)
     tables["datasets"] = _datasets(summaries)
     tables["notes"] = _notes(summaries, task_sets)
+    tables["ranks"] = rank_methods(tables["scores"], tables["types"])
+    tables["wilcoxon"] = wilcoxon_tests(tables["scores"])
     return tables
 
 

@@ -1,0 +1,1 @@
+"""The papers' findings as data, and the rules that give each a verdict."""
