@@ -42,6 +42,7 @@ class ExperimentSpec(Section):
     sweep: dict[str, list[Any]] = {}  # values to try, for each method that has the parameter
     launch: Literal["forked", "fresh"] = "forked"
     describe: list[Description] = []  # further tables about the tasks' data
+    svm: bool = False  # also test how well an SVM learns each method's labels
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -57,6 +58,8 @@ class ExperimentSpec(Section):
             raise ValueError(f"kind {self.kind!r} runs on 'datasets', not on 'pairs'")
         if self.kind in ON_PAIRS and self.datasets:
             raise ValueError(f"kind {self.kind!r} runs on 'pairs', not on 'datasets'")
+        if self.svm and self.kind != "markers":
+            raise ValueError("'svm' goes with the kind 'markers'")
         if empty := [name for name, values in self.sweep.items() if not values]:
             raise ValueError(f"'sweep' lists no values for {empty[0]!r}")
         return self

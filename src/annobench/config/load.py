@@ -100,6 +100,7 @@ def _name_problems(study: Study) -> Iterator[str]:
 
     for section in defined:
         yield from check(f"run.{section}", section, getattr(study.run, section))
+    yield from check("stands_in_for", "datasets", study.stands_in_for)
     for name, pair in study.pairs.items():
         yield from check(f"pairs.{name}", "datasets", [pair.reference, pair.query])
         if pair.reference == pair.query:

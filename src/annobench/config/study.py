@@ -1,16 +1,36 @@
 """The whole config."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_cache_path
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from annobench.config.base import Section
-from annobench.config.datasets import DatasetSpec, MarkerSpec
+from annobench.config.datasets import DatasetSpec, MarkerSpec, catalogue_entries
 from annobench.config.experiments import ExperimentSpec
 from annobench.config.methods import MethodSpec
 from annobench.config.simulations import SimulationSpec
+from annobench.errors import unknown_name
+
+
+def _known_term(term: str) -> str:
+    from cellxgene_ontology_guide.supported_versions import CXGSchema
+
+    term = term.strip().upper().replace("_", ":")
+    if term not in CXGSchema().ontology("CL"):
+        raise ValueError(f"{term!r} is no id of the Cell Ontology; a B cell's is CL:0000236")
+    return term
+
+
+def _known_entry(name: str) -> str:
+    if name not in catalogue_entries():
+        raise ValueError(unknown_name("catalogue entry", name, catalogue_entries()))
+    return name
+
+
+Term = Annotated[str, AfterValidator(_known_term)]
+Entry = Annotated[str, AfterValidator(_known_entry)]
 
 
 class PairSpec(Section):
@@ -49,6 +69,9 @@ class Study(Section):
     methods: dict[str, MethodSpec] = {}
     experiments: dict[str, ExperimentSpec] = {}
     run: Selection = Selection()
+
+    ontology: dict[str, Term | None] = {}  # a type's name -> its Cell Ontology id
+    stands_in_for: dict[str, Entry] = {}  # a dataset -> the catalogue entry that a paper used
 
     @field_validator("outdir", "cache")
     @classmethod

@@ -135,7 +135,7 @@ class Plan:
         order: Order = {
             "experiment": batch.experiment,
             "source": batch.source,
-            "design": experiment.model_dump(exclude={"datasets", "pairs", "markers", "methods"}),
+            "design": experiment.model_dump(exclude=_SHAPES_NO_TASK),
             "cases": list(self._cases(batch)),
             "markers": {name: self._add_file("markers", name) for name in batch.markers},
             "seed": self.study.seed,
@@ -179,6 +179,7 @@ class Plan:
         )
 
 
+_SHAPES_NO_TASK = {"datasets", "pairs", "markers", "methods", "svm"}
 _READERS = {
     "datasets": "annobench.data.load",
     "markers": "annobench.data.markers",
