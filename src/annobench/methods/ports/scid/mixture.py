@@ -1,6 +1,10 @@
-"""One-dimensional Gaussian mixtures, started, stopped and chosen as mclust does."""
+"""One-dimensional Gaussian mixtures, started, stopped and chosen as mclust does.
+
+The work on each value is in single precision, which is far finer than EM's tolerance.
+"""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -9,89 +13,95 @@ from annobench.parallel import kernel
 MOST_COMPONENTS = 9
 TOLERANCE = 1e-5
 EPSILON = float(np.finfo(float).eps)
-REORDER = {"reassoc", "contract", "nsz", "arcp"}
-EXP_SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
+EXP2_SERIES = tuple(np.float32(math.log(2) ** n / math.factorial(n)) for n in range(6, -1, -1))
+LEAST_EXPONENT = np.float32(-90)
 
 
-@kernel("f8(f8)", fastmath={"contract"})
-def _exp_of_negative(exponent: float) -> float:
-    """Good to 1e-13 down to -40, which is as good as 0. Unlike `exp`, it is vectorised."""
-    reduced = max(exponent, -40.0) / 128
-    value = 0.0
-    for coefficient in EXP_SERIES:
-        value = value * reduced + coefficient
-    for _ in range(7):
-        value *= value
-    return value
+@kernel("f4(f4)", fastmath=True, inline="always")
+def _exp2_of_negative(exponent: Any) -> Any:
+    """To single precision. Unlike the library's, it compiles to vector instructions."""
+    exponent = max(exponent, LEAST_EXPONENT)
+    whole = np.rint(exponent)
+    value = np.float32(0)
+    for coefficient in EXP2_SERIES:
+        value = value * (exponent - whole) + coefficient
+    return value * np.int32((np.int32(whole) + 127) << 23).view(np.float32)
 
 
-@kernel("f8(f8[::1], f8[:, ::1], f8[:, ::1])", fastmath=REORDER)
-def _expect(values: np.ndarray, components: np.ndarray, membership: np.ndarray) -> float:
-    """Fill in components x values probabilities, and return the log-likelihood."""
-    highest = np.full(len(values), -np.inf)
+@kernel("f8(f4[::1], f8[:, ::1], f4[:, ::1], f4[::1])", fastmath=True)
+def _expect(
+    values: np.ndarray, components: np.ndarray, density: np.ndarray, total: np.ndarray
+) -> float:
+    """Fill in components x values relative densities, and return the log-likelihood."""
+    highest = np.full(len(values), np.float32(-1e38))
     for component in range(len(components)):
         share, mean, variance = components[component]
-        offset, row = np.log(share / np.sqrt(2 * np.pi * variance)), membership[component]
+        offset = np.float32(np.log2(share / np.sqrt(2 * np.pi * variance)))
+        centre, slope = np.float32(mean), np.float32(0.5 / np.log(2) / variance)
         for cell in range(len(values)):
-            row[cell] = offset - (values[cell] - mean) ** 2 / (2 * variance)
-            highest[cell] = max(highest[cell], row[cell])
-    total = np.zeros(len(values))
+            distance = values[cell] - centre
+            exponent = offset - slope * distance * distance
+            density[component, cell] = exponent
+            highest[cell] = max(highest[cell], exponent)
+    total[:] = 0
     for component in range(len(components)):
-        row = membership[component]
         for cell in range(len(values)):
-            row[cell] = _exp_of_negative(row[cell] - highest[cell])
-            total[cell] += row[cell]
-    inverse = 1 / total
-    for component in range(len(components)):
-        row = membership[component]
-        for cell in range(len(values)):
-            row[cell] *= inverse[cell]
+            relative = _exp2_of_negative(density[component, cell] - highest[cell])
+            density[component, cell] = relative
+            total[cell] += relative
     # A total is between 1 and 9, so a product of 256 can't overflow, and saves their logarithms.
-    log_likelihood = highest.sum()
+    log_likelihood = 0.0
     for start in range(0, len(values), 256):
-        log_likelihood += np.log(total[start : start + 256].prod())
+        product, exponents = 1.0, 0.0
+        for cell in range(np.uint64(start), np.uint64(min(start + 256, len(values)))):
+            product *= total[cell]
+            exponents += highest[cell]
+        log_likelihood += np.log(product) + exponents * np.log(2)
     return log_likelihood
 
 
-@kernel("f8[:, ::1](f8[::1], f8[:, ::1], b1)", fastmath=REORDER)
-def _maximise(values: np.ndarray, membership: np.ndarray, common_variance: bool) -> np.ndarray:
-    """Each component's share, mean and variance."""
-    components = np.empty((len(membership), 3))
-    for component in range(len(membership)):
-        row = membership[component]
-        size = total = squares = 0.0
+@kernel("void(f4[::1], f8[:, ::1], f4[:, ::1], f4[::1])", fastmath=True)
+def _maximise(
+    values: np.ndarray, components: np.ndarray, density: np.ndarray, total: np.ndarray
+) -> None:
+    """Update each component's share, mean and variance."""
+    inverse = np.float32(1) / total
+    for component in range(len(components)):
+        # Sums about the old mean stay precise while a component collapses onto tied values.
+        centre = np.float32(components[component, 1])
+        size = moment = squares = np.float32(0)
         for cell in range(len(values)):
-            size += row[cell]
-            total += row[cell] * values[cell]
-        mean = total / size
-        for cell in range(len(values)):
-            squares += row[cell] * (values[cell] - mean) ** 2
-        components[component] = size / len(values), mean, squares / size
-    if common_variance:
-        components[:, 2] = (components[:, 0] * components[:, 2]).sum()
-    return components
+            membership, distance = density[component, cell] * inverse[cell], values[cell] - centre
+            size += membership
+            moment += membership * distance
+            squares += membership * distance * distance
+        shift = np.float64(moment) / size
+        components[component] = size / len(values), centre + shift, squares / size - shift**2
 
 
+@kernel("f8(f4[::1], f8[:, ::1], b1, f4[:, ::1])")
 def _fit(
-    values: np.ndarray, components: np.ndarray, common_variance: bool
-) -> tuple[float, np.ndarray]:
-    """The BIC and memberships that EM reaches. A fit that collapses has a BIC of minus infinity."""
-    membership = np.empty((len(components), len(values)))
-    n_parameters = 2 * len(components) if common_variance else 3 * len(components) - 1
-    previous = -math.inf
+    values: np.ndarray, components: np.ndarray, common_variance: bool, density: np.ndarray
+) -> float:
+    """The log-likelihood at which EM stops, or minus infinity if the fit collapses."""
+    total = np.empty_like(values)
+    previous = -np.inf
     while True:
-        least_share, _, least_variance = components.min(axis=0)
-        if not (least_variance > EPSILON and least_share * len(values) > math.sqrt(EPSILON)):
-            return -math.inf, membership
-        log_likelihood = _expect(values, components, membership)
-        if abs(log_likelihood - previous) <= TOLERANCE * (1 + abs(log_likelihood)):
-            return 2 * log_likelihood - n_parameters * math.log(len(values)), membership
+        if common_variance:
+            components[:, 2] = (components[:, 0] * components[:, 2]).sum()
+        for share, _, variance in components:
+            if not (variance > EPSILON and share * len(values) > math.sqrt(EPSILON)):
+                return -np.inf
+        log_likelihood = _expect(values, components, density, total)
+        # EM never loses likelihood, so a loss is rounding, and also ends the fit.
+        if not log_likelihood - previous > TOLERANCE * (1 + abs(log_likelihood)):
+            return log_likelihood
         previous = log_likelihood
-        components = _maximise(values, membership, common_variance)
+        _maximise(values, components, density, total)
 
 
-def _quantile_bins(ordered: np.ndarray, n_bins: int) -> np.ndarray:
-    """Bins x values indicators of about equal counts. Tied edges call for a finer grid."""
+def _starting_components(ordered: np.ndarray, n_bins: int) -> np.ndarray:
+    """Share, mean and variance in bins of about equal counts. Tied edges call for a finer grid."""
     positions = np.arange(len(ordered))
     for n_edges in range(n_bins + 1, n_bins * len(ordered) + 2):
         edges = np.unique(np.interp(np.linspace(0, positions[-1], n_edges), positions, ordered))
@@ -100,19 +110,24 @@ def _quantile_bins(ordered: np.ndarray, n_bins: int) -> np.ndarray:
     surplus = max(len(edges) - n_bins - 1, 0)
     edges = np.delete(edges, np.argsort(np.diff(edges), kind="stable")[:surplus])
     bins = np.searchsorted(edges[1:-1], ordered, side="right")
-    return (bins == np.arange(n_bins)[:, None]).astype(float)
+    sizes = np.bincount(bins, minlength=n_bins)
+    means = np.bincount(bins, ordered, n_bins) / np.maximum(sizes, 1)
+    variances = np.bincount(bins, (ordered - means[bins]) ** 2, n_bins) / np.maximum(sizes, 1)
+    return np.column_stack([sizes / len(ordered), means, variances])
 
 
 def classify(values: np.ndarray, starting_cells: np.ndarray) -> np.ndarray:
     """Each value's most probable component, in the mixture with the best BIC."""
-    start = np.sort(values[starting_cells])
-    best_bic, best = -math.inf, np.ones((1, len(values)))
-    if start[0] < start[-1]:
-        for n_components in range(1, min(MOST_COMPONENTS, len(start)) + 1):
-            bins = _quantile_bins(start, n_components)
-            for common_variance in (True, False):
-                components = _maximise(start, bins, common_variance)
-                bic, membership = _fit(values, components, common_variance)
-                if bic > best_bic:
-                    best_bic, best = bic, membership
+    centred = values - values.mean()
+    start, single = np.sort(centred[starting_cells]), centred.astype(np.float32)
+    best_bic, best = -math.inf, np.ones((1, len(values)), dtype=np.float32)
+    most = min(MOST_COMPONENTS, len(start)) if start[0] < start[-1] else 0
+    for count in range(1, most + 1):
+        components = _starting_components(start, count)
+        for common_variance, n_parameters in [(True, 2 * count), (False, 3 * count - 1)]:
+            density = np.empty((count, len(values)), dtype=np.float32)
+            log_likelihood = _fit(single, components.copy(), common_variance, density)
+            bic = 2 * log_likelihood - n_parameters * math.log(len(values))
+            if bic > best_bic:
+                best_bic, best = bic, density
     return best.argmax(axis=0)
