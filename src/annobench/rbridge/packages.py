@@ -7,7 +7,7 @@ from collections.abc import Iterable
 # One line for R and one for each name on standard input, empty if there is no such package.
 _PRINT_VERSIONS = """\
 version_of <- function(name) {
-  about <- file.path(find.package(name, quiet = TRUE), "DESCRIPTION")
+  about <- if (nzchar(name)) file.path(find.package(name, quiet = TRUE), "DESCRIPTION") else ""
   if (isTRUE(file.exists(about))) read.dcf(about, "Version")[1] else ""
 }
 writeLines(c("", format(getRversion()), vapply(readLines(file("stdin")), version_of, "")))"""

@@ -20,7 +20,9 @@ deconvolve <- function(reference, labels, query, n_genes, aligned, method, ...) 
     )
   }
   cells <- as.matrix(log_normalise(query, aligned)[genes, , drop = FALSE])
-  shares <- EpiDISH::epidish(beta.m = cells, ref.m = profiles, method = method, ...)$estF
+  # CP reports each cell's number as it goes.
+  fit <- suppressMessages(EpiDISH::epidish(beta.m = cells, ref.m = profiles, method = method, ...))
+  shares <- fit$estF
   # When no type has a share, RPC gives NaN and CP gives its solver's zeros, near 1e-17.
   shares[is.na(shares) | shares < 1e-12] <- 0
   largest <- highest(shares)

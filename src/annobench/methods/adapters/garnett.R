@@ -43,7 +43,10 @@ annotate <- function(reference, labels, markers, query, tolerance = 1e-3) {
 
 cell_data_set <- function(counts) {
   counts <- counts[, Matrix::colSums(counts) > 0] # an empty cell has no size factor
-  genes <- data.frame(gene_short_name = rownames(counts), row.names = rownames(counts))
-  cells <- monocle::newCellDataSet(counts, featureData = Biobase::AnnotatedDataFrame(genes))
+  about <- function(...) Biobase::AnnotatedDataFrame(data.frame(..., row.names = ..1))
+  cells <- monocle::newCellDataSet(
+    counts,
+    phenoData = about(cell = colnames(counts)), featureData = about(gene_short_name = rownames(counts))
+  )
   BiocGenerics::estimateSizeFactors(cells)
 }

@@ -88,7 +88,7 @@ scid-r:
   r: scid.R:annotate
   tool: scid
   implementation: package
-  r_packages: [scID, Seurat, MAST, mclust, svMisc]
+  r_packages: [scID, Seurat, MAST, mclust, progress, svMisc]
   install: >-
     scID is on GitHub: BiocManager::install(c("MAST", "BatadaLab/scID@c6e1628"))
   aliases: true

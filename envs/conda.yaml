@@ -1,0 +1,16 @@
+# Python, R and Seurat 5 from conda-forge, which has none of the other R tools. From the top folder:
+#
+#   micromamba create --name annobench --file envs/conda.yaml
+#   micromamba activate annobench
+#   pip install --no-deps --requirement envs/requirements.txt --editable .
+name: annobench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - pip
+  - python=3.12.15
+  - r-base=4.5.3
+  - r-seurat=5.5.1
+  - r-seuratobject=5.4.0
+  - rpy2=3.6.8
