@@ -12,7 +12,7 @@ from annobench.methods.steps.expression import cell_totals
 from annobench.methods.steps.marker_sets import MarkerSets
 
 DEFAULT_BATCH_CELLS = 1024
-# Training keeps several arrays of cells x markers x types x 10 values: about 2 GB at this size.
+# Training keeps several arrays of cells x markers x types x 10 values: a peak of 3 GB here.
 BATCH_VALUES = 2**23
 
 

@@ -13,7 +13,9 @@ maca-released:
   needs: markers
   tool: maca
   implementation: port
+  keeps_empty_lists: true
   packages: [igraph, numba]
   rejects: true
+  keeps_empty_lists: true  # one such list switches the weighting off
   params: {score: pliner, consensus_threshold: 0.5, min_votes: 1, released: true}
   citation: *citation
