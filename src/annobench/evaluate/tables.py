@@ -7,6 +7,7 @@ from typing import Any, get_args
 import pandas as pd
 
 from annobench.config.experiments import Description
+from annobench.evaluate.claims.verdicts import claims_table
 from annobench.evaluate.ranks import rank_methods
 from annobench.evaluate.scores import score_runs
 from annobench.evaluate.wilcoxon import wilcoxon_tests
@@ -29,6 +30,7 @@ def make_tables(manifest: dict[str, Any], outdir: Path) -> Tables:
     tables["notes"] = _notes(summaries, task_sets)
     tables["ranks"] = rank_methods(tables["scores"], tables["types"])
     tables["wilcoxon"] = wilcoxon_tests(tables["scores"])
+    tables["claims"] = claims_table(tables)
     return tables
 
 

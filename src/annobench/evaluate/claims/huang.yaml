@@ -1,0 +1,415 @@
+# The findings of Huang et al. 2021, doi:10.1016/j.gpb.2020.07.004. Each rule comes from the paper's
+# words, not from our results: never change one to move a verdict.
+#
+# "Score" is the mean of accuracy, ARI and V-measure, as in Figure 6; a failed run scores 0. Where the
+# paper gives no number, a change counts above 0.05, and "no change" allows 0.01.
+
+data: # the fields are those of selection.Data
+  - &pbmc-entries {pbmc-sorted: zheng-sorted, pbmc-3k: pbmc-3k}
+  - &pancreas-entries {pancreas-celseq2: panc8, pancreas-fluidigm: panc8}
+  - &full-entries {tm-full-smartseq2: tabula-muris-facs, tm-full-10x: tabula-muris-droplet}
+  - &lung-entries {tm-lung-smartseq2: tabula-muris-facs, tm-lung-10x: tabula-muris-droplet}
+  - &entries {<<: [*pbmc-entries, *pancreas-entries, *full-entries, *lung-entries]}
+  - &intra
+    experiment: intra
+    paper:
+      [pbmc-sorted, pbmc-3k, pancreas-celseq2, pancreas-fluidigm,
+       tm-full-smartseq2, tm-full-10x, tm-lung-smartseq2, tm-lung-10x]
+    catalogue: *entries
+    stand_ins: ["*"]
+    least_datasets: 6
+  # Only pairs of these names cross protocols: donors of one study can't stand in.
+  - &inter
+    experiment: inter
+    paper: [pbmc, pancreas, tm-full, tm-lung, simulation-1]
+    catalogue: *entries
+    least_datasets: 3
+  - &real-pairs {<<: *inter, paper: [pbmc, pancreas, tm-full, tm-lung]}
+  - &aligned {<<: *real-pairs, experiment: aligned}
+  - &pbmc {experiment: inter, paper: [pbmc], catalogue: *pbmc-entries}
+  - &genes
+    experiment: genes
+    paper: [pancreas]
+    catalogue: *pancreas-entries
+    stand_ins: ["*"]
+    levels: ["5000", "10000", "15000"]
+  - &simulation-1 {experiment: inter, paper: [simulation-1], size: {cells: [2000], genes: 4000}}
+  - &de-scale
+    experiment: de_scale
+    paper: [simulation-2]
+    size: {cells: [2000], genes: 10000, repeats: 5}
+    levels: [low, low-moderate, moderate, high]
+  # With fewer cells, 50 classes are also 50 rare types, which is another question.
+  - &classes
+    experiment: class_number
+    paper: [simulation-3]
+    size: {cells: [10000], genes: 20000}
+    levels: ["10", "20", "30", "40", "50"]
+    needs_paper: true
+  - &rare
+    experiment: rare_types
+    paper: [simulation-4]
+    size: {cells: [2000], genes: 10000, repeats: 10}
+    least_repeats: 2
+    needs_paper: true
+  - &one-out {<<: *simulation-1, experiment: unknown, levels: ["1"]}
+  - &two-out {<<: *one-out, levels: ["2"]}
+  - &scaling
+    experiment: scaling
+    paper: [simulation-5]
+    size: {cells: [5000, 10000, 15000, 20000, 25000, 50000], genes: 20000, repeats: 5}
+    needs_packages: true
+  - &largest {<<: *scaling, size: {cells: [50000], genes: 20000, repeats: 5}, needs_paper: true}
+
+lists:
+  - &best-five [Seurat, SingleR, CP, SingleCellNet, RPC]
+  - &rejecting [Garnett, SCINA, scmap, CHETAH, scID]
+  - &three-metrics [accuracy, ari, v_measure]
+
+findings:
+  H1:
+    finding: Within datasets, the best five are Seurat, SingleR, CP, SingleCellNet and RPC.
+    published: These five lead on eight datasets (Figure 1A-C).
+    rule: They take places 1 to 5 by score, in any order. Needs all ten methods and six real datasets.
+    checks:
+      - rule: places
+        data: *intra
+        expected: {Seurat: [1, 5], SingleR: [1, 5], CP: [1, 5], SingleCellNet: [1, 5], RPC: [1, 5]}
+  H2:
+    finding: Within datasets, Seurat beats each of the other nine.
+    published: P < 0.05 against nine methods, by paired Wilcoxon tests (Figure 1A-C).
+    rule: >-
+      Seurat is higher than all nine at an uncorrected, two-sided P < 0.05, on each of the three
+      metrics. Needs all ten methods and six real datasets.
+    checks:
+      - {rule: beats, data: *intra, leader: Seurat, count: 9, alpha: 0.05}
+  H3:
+    finding: Most methods reach ARI > 0.9 on both lung datasets.
+    published: ARI > 0.9 for most methods (Figure 1B).
+    rule: Six or more pass 0.9 on both. Needs all ten methods and two Tabula Muris lung datasets.
+    checks:
+      - rule: above
+        data:
+          experiment: intra
+          paper: [tm-lung-smartseq2, tm-lung-10x]
+          catalogue: *lung-entries
+          stand_ins: [tm-lung*]
+          least_datasets: 2
+        metrics: [ari]
+        threshold: 0.9
+        each: dataset
+        count: 6
+  H4:
+    finding: SCINA, CHETAH and scmap do worse on full Tabula Muris than on its lung.
+    published: Significantly lower metrics (Figure 1A-C).
+    rule: Each loses more than 0.05 in score. Needs both lung datasets and both full ones.
+    checks:
+      - rule: loses
+        data:
+          experiment: intra
+          paper: [tm-full-smartseq2, tm-full-10x, tm-lung-smartseq2, tm-lung-10x]
+          catalogue: {<<: [*full-entries, *lung-entries]}
+          stand_ins: [tm-full*, tm-lung*]
+          least_datasets: 4
+        methods: [SCINA, CHETAH, scmap]
+        by: dataset
+        start: tm-lung.*
+        end: tm-full.*
+        more_than: 0.05
+  H5:
+    finding: Between datasets, the best three are Seurat, SingleR and CP, in that order.
+    published: Places 1, 2 and 3 on five pairs (Figure 1D-F).
+    rule: They take those places by score. Needs all ten methods and three of the four real pairs.
+    checks:
+      - {rule: places, data: *inter, expected: {Seurat: [1], SingleR: [2], CP: [3]}}
+  H6:
+    finding: Seurat, SingleR and CP pass 0.96 on all three metrics on Simulation 1.
+    published: All above 0.96 (Figure 1D-F).
+    rule: All nine values are above 0.96. Needs the paper's size.
+    checks:
+      - rule: above
+        data: {<<: *simulation-1, needs_paper: true}
+        methods: [Seurat, SingleR, CP]
+        metrics: *three-metrics
+        threshold: 0.96
+        each: dataset
+  H7:
+    finding: Between datasets, scID, CHETAH, scmap and Garnett are among the lowest.
+    published: Among the lowest on five pairs (Figure 1D-F).
+    rule: >-
+      Each is in the lower half by score. Needs all ten methods and three of the four real pairs.
+    checks:
+      - rule: places
+        data: *inter
+        expected: {scID: [6, 10], CHETAH: [6, 10], scmap: [6, 10], Garnett: [6, 10]}
+  H8:
+    finding: PBMC is the hardest pair; Seurat's ARI there is 0.76.
+    published: The worst results of the real pairs; ARI 0.76 (Figure 1E).
+    rule: >-
+      PBMC has the lowest mean score of the real pairs (needs all ten methods and three pairs), and
+      Seurat's ARI is within 0.05 of 0.76 (needs the paper's data).
+    checks:
+      - {rule: hardest, data: *real-pairs, dataset: pbmc}
+      - rule: near
+        data: {<<: *pbmc, needs_paper: true}
+        methods: [Seurat]
+        metric: ari
+        value: 0.76
+        within: 0.05
+  H9:
+    finding: Alignment helps few methods, and none then passes Seurat.
+    published: Most did not benefit, and none exceeded Seurat on any metric (Figure S3).
+    rule: >-
+      At most four gain more than 0.01 in score, and after alignment Seurat is first on each metric.
+      Needs all ten methods and three of the four real pairs.
+    checks:
+      - {rule: helps_few, data: *aligned, baseline: inter, margin: 0.01, at_most: 4}
+      - {rule: places, data: *aligned, metrics: *three-metrics, expected: {Seurat: [1]}}
+  H10:
+    finding: Every method gets worse as the DE scale falls.
+    published: All ten decrease (Figure 2B).
+    rule: Each scores less at the lowest scale than at the highest. Needs all ten methods.
+    checks:
+      - {rule: loses, data: *de-scale, by: level, start: high, end: low, more_than: 0}
+  H11:
+    finding: Over the DE scales SingleR and RPC are first and second, above 0.9 on all three metrics.
+    published: Places 1 and 2; all metrics above 0.9 (Figure 2B).
+    rule: >-
+      They take those places by score over the four scales (needs all ten methods), and pass 0.9 on
+      each metric at each scale. Needs the paper's size.
+    checks:
+      - rule: places
+        data: {<<: *de-scale, needs_paper: true}
+        expected: {SingleR: [1], RPC: [2]}
+      - rule: above
+        data: {<<: *de-scale, needs_paper: true}
+        methods: [SingleR, RPC]
+        metrics: *three-metrics
+        threshold: 0.9
+        each: level
+  H12:
+    finding: At the lowest DE scale SingleCellNet is third, Seurat fourth, and Garnett fails.
+    published: Places 3 and 4; no prediction from Garnett (Figure 2B).
+    rule: >-
+      They take those places by score (needs all ten methods), and Garnett fails most of its runs.
+      Needs the paper's size.
+    checks:
+      - rule: places
+        data: &lowest {<<: *de-scale, levels: [low], needs_paper: true}
+        expected: {SingleCellNet: [3], Seurat: [4]}
+      - {rule: fails, data: *lowest, methods: [Garnett], each: level}
+  H13:
+    finding: From 10 to 50 classes SingleR loses nothing and RPC stays second.
+    published: No drop for SingleR; RPC second at every number (Figure 2C).
+    rule: >-
+      SingleR loses at most 0.01 in score, and RPC is second at each number (needs all ten methods).
+      Needs the paper's size.
+    checks:
+      - rule: loses
+        data: *classes
+        methods: [SingleR]
+        by: level
+        start: "10"
+        end: "50"
+        at_most: 0.01
+      - {rule: places, data: *classes, each: level, expected: {RPC: [2]}}
+  H14:
+    finding: Past 30 classes Seurat falls behind CP.
+    published: Seurat third and CP fourth before 30 classes, and the reverse after (Figure 2C).
+    rule: >-
+      By score, Seurat is not behind CP at 10 and 20 classes, and is behind at 40 and 50. Needs the
+      paper's size.
+    checks:
+      - rule: ahead
+        data: {<<: *classes, levels: ["10", "20"]}
+        methods: [Seurat, CP]
+        first: Seurat
+        second: CP
+        or_tied: true
+      - rule: ahead
+        data: {<<: *classes, levels: ["40", "50"]}
+        methods: [Seurat, CP]
+        first: CP
+        second: Seurat
+  H15:
+    finding: Garnett fails past 20 classes.
+    published: No prediction at 30, 40 or 50 classes (Figure 2C).
+    rule: It fails at 30, 40 and 50 classes, and not at 10 or 20. Needs the paper's size.
+    checks:
+      - rule: fails
+        data: {<<: *classes, levels: ["10", "20"]}
+        methods: [Garnett]
+        each: level
+        expected: false
+      - rule: fails
+        data: {<<: *classes, levels: ["30", "40", "50"]}
+        methods: [Garnett]
+        each: level
+  H16:
+    finding: With 5,000 to 15,000 query genes, Seurat and SingleR keep ARI > 0.9.
+    published: ARI > 0.9 at all three sizes (Figure 3B).
+    rule: Both pass 0.9 at each size. Needs a real query with about 15,000 genes or more.
+    checks:
+      - rule: above
+        data: *genes
+        methods: [Seurat, SingleR]
+        metrics: [ari]
+        threshold: 0.9
+        each: level
+  H17:
+    finding: Fewer reads disturb SingleCellNet and scID, and leave most others alone.
+    published: These two perturbed, most others consistent (Figure 3D).
+    rule: >-
+      Over 25, 50 and 75% of the reads their scores range over more than 0.05, and those of five or
+      more of the other eight don't. Needs all ten methods and real data. We thin counts; the paper
+      sampled BAM files.
+    checks:
+      - rule: disturbed
+        data: {<<: *genes, experiment: reads, levels: ["0.25", "0.5", "0.75"]}
+        these: [SingleCellNet, scID]
+        margin: 0.05
+        steady: 5
+  H18:
+    finding: The best five pass 0.8 on every type of more than 50 cells.
+    published: Accuracy over 0.8 (Figure 4B).
+    rule: >-
+      Each one's mean accuracy passes 0.8 on each group that averages more than 50 cells. Needs the
+      paper's size and two seeds.
+    checks:
+      - {rule: large_types_above, data: *rare, methods: *best-five, cells: 50, threshold: 0.8}
+  H19:
+    finding: At 50 cells or fewer Seurat and SingleCellNet drop; SingleR, CP and RPC hold.
+    published: A drop for those two; the other three extremely robust (Figure 4B).
+    rule: >-
+      From the larger groups to the smaller, those two lose more than 0.05 in mean accuracy, and the
+      other three don't. Needs the paper's size and two seeds.
+    checks:
+      - rule: small_types_drop
+        data: *rare
+        methods: *best-five
+        cells: 50
+        these: [Seurat, SingleCellNet]
+        margin: 0.05
+  H20:
+    finding: >-
+      With a type left out, SCINA and scmap are above average on the rest, and SCINA rejects the
+      missing type better than scmap.
+    published: Both above the average of five methods; SCINA better at rejecting (Figure 4C-D).
+    rule: &left-out-rule >-
+      Both are above the mean of the five rejecting methods on each metric (needs all five), and
+      SCINA gives no type to more of the missing cells than scmap does.
+    checks:
+      - &above-average {rule: above_average, data: *one-out, methods: *rejecting, these: [SCINA, scmap]}
+      - &rejects-better
+        rule: ahead
+        data: *one-out
+        methods: [SCINA, scmap]
+        first: SCINA
+        second: scmap
+        metric: unseen_rejected
+  H21:
+    finding: Of the best five, SingleCellNet and CP are the fastest and the smallest.
+    published: These two lead on time and on memory (Figure 5).
+    rule: >-
+      They have the two lowest geometric means of time, and of peak memory, on the tasks that all
+      five finished. Needs the five R packages, launched fresh, at two sizes.
+    checks:
+      - &cheapest
+        rule: cheapest
+        data: *scaling
+        methods: *best-five
+        these: [SingleCellNet, CP]
+        column: wall_s
+        least_sizes: 2
+      - {<<: *cheapest, column: peak_mb}
+  H22:
+    finding: Near 50,000 cells RPC takes about 6 h and Seurat about 100 GB.
+    published: 6 h and 100 GB (Figure 5).
+    rule: >-
+      Each is within a factor of 2, since machines differ. Needs the R packages at 50,000 cells and
+      20,000 genes.
+    checks:
+      - &costs-about
+        rule: costs_about
+        data: *largest
+        methods: [RPC]
+        cells: 50000
+        column: wall_s
+        value: 21600
+        factor: 2
+      - {<<: *costs-about, methods: [Seurat], column: peak_mb, value: 100000}
+  H23:
+    finding: Within datasets, SingleR is second, and beats six methods significantly.
+    published: Place 2; P < 0.05 against six methods (Figure 1A-C).
+    rule: >-
+      It is second by score, and higher than six or more at an uncorrected, two-sided P < 0.05 on
+      each metric. Needs all ten methods and six real datasets.
+    checks:
+      - {rule: places, data: *intra, expected: {SingleR: [2]}}
+      - {rule: beats, data: *intra, leader: SingleR, count: 6, alpha: 0.05}
+  H24:
+    finding: Between datasets, RPC is fourth and SingleCellNet falls to sixth.
+    published: Places 4 and 6 (Figure 1D-F).
+    rule: >-
+      They take those places by score. Needs all ten methods and all four real pairs, since the paper
+      puts the fall down to full Tabula Muris.
+    checks:
+      - rule: places
+        data: {<<: *inter, least_datasets: 4}
+        expected: {RPC: [4], SingleCellNet: [6]}
+  H25:
+    finding: Garnett fails on full Tabula Muris.
+    published: No prediction on either dataset (Figure 1A-C).
+    rule: It fails most folds of each. Needs both full datasets.
+    checks:
+      - rule: fails
+        data:
+          experiment: intra
+          paper: [tm-full-smartseq2, tm-full-10x]
+          catalogue: *full-entries
+          stand_ins: [tm-full*]
+          least_datasets: 2
+        methods: [Garnett]
+        each: dataset
+  H26:
+    finding: Garnett, scID and scmap lose most as genes are removed; SCINA fails at 5,000.
+    published: These three most susceptible; no result from SCINA at 5,000 genes (Figure 3B).
+    rule: >-
+      From 15,000 to 5,000 genes they lose the most score of the nine methods besides SCINA, and each
+      loses some; SCINA fails most of its runs at 5,000. Needs a real query with about 15,000 genes
+      or more.
+    checks:
+      - &genes-lost
+        rule: loses
+        data: *genes
+        methods: [Seurat, SingleR, CP, RPC, SingleCellNet, scmap, CHETAH, scID, Garnett]
+        by: level
+        start: "15000"
+        end: "5000"
+        expected: {Garnett: [1, 3], scID: [1, 3], scmap: [1, 3]}
+      - {<<: *genes-lost, methods: [Garnett, scID, scmap], expected: {}, more_than: 0}
+      - {rule: fails, data: {<<: *genes, levels: ["5000"]}, methods: [SCINA], each: level}
+  H27:
+    finding: >-
+      On PBMC the best five confuse CD4 with CD8 T cells, and dendritic cells with CD14 monocytes.
+    published: The main confusions of all five (Figure S2).
+    rule: >-
+      For both pairs of types, each method gives 5% or more of one type the other's name. Needs the
+      PBMC pair, with all four types in its query.
+    checks:
+      - &confuses
+        rule: confuses
+        data: *pbmc
+        methods: *best-five
+        kinds: {CD4 T cells: 'cd4(?!\d)', CD8 T cells: 'cd8(?!\d)'}
+        share: 0.05
+      - {<<: *confuses, kinds: {dendritic cells: 'dendritic|\bdc\b', CD14 monocytes: cd14}}
+  H28:
+    finding: >-
+      With two types left out too, SCINA and scmap are above average on the rest, and SCINA rejects
+      the missing types better than scmap.
+    published: Results like those with one type left out (Figure S5).
+    rule: *left-out-rule
+    checks:
+      - {<<: *above-average, data: *two-out}
+      - {<<: *rejects-better, data: *two-out}

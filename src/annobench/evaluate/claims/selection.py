@@ -1,0 +1,133 @@
+"""Picks the runs behind one of Huang's findings, and says what they fall short of."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+import pandas as pd
+
+from annobench.config.base import Section
+from annobench.evaluate.claims.findings import NotRunError, Tables
+from annobench.evaluate.panels import PACKAGES, PORTS, TOOLS, paper_panel
+from annobench.evaluate.runs import comparable_runs
+
+OUR_LIMITS = ("timeout", "out_of_memory")
+_SIMULATORS = {"splatter": "Splatter", "python": "the Python port of Splat"}
+# A level that asks for far more genes than the query has tests nothing.
+_LEAST_SHARE_OF_GENES = 0.9
+
+
+class Size(Section):
+    cells: list[int]
+    genes: int
+    repeats: int = 1
+
+
+class Data(Section):
+    """What the paper used, what may stand in for it, and the least that can decide."""
+
+    experiment: str
+    paper: list[str]  # its datasets, pairs or simulation, by our names
+    catalogue: dict[str, str] = {}  # real data: the entry behind each of the paper's datasets
+    size: Size | None = None  # a simulation
+    stand_ins: list[str] = []  # patterns for real data that serve if the paper's are not all there
+    levels: list[str] = []
+    least_datasets: int = 0  # of real data
+    least_repeats: int = 1
+    needs_paper: bool = False  # no stand-in can decide
+    needs_packages: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    runs: pd.DataFrame  # comparable runs, with the paper's name for the method in `name`
+    tables: Tables
+    basis: str
+    shortfalls: list[str]
+
+
+def select(tables: Tables, data: Data, methods: list[str]) -> Selection:
+    scores = tables["scores"]
+    on_packages = paper_panel(scores) == "paper-packages"
+    if data.needs_packages and not on_packages:
+        raise NotRunError("This finding is about the R packages, and the study did not run on them")
+    names = dict(zip(PACKAGES if on_packages else PORTS, TOOLS.values(), strict=True))
+    runs = comparable_runs(scores[scores["experiment"] == data.experiment])
+    runs = runs.assign(name=runs["method"].map(names))
+    runs = _on_datasets(runs[runs["name"].notna()], data)
+    if data.levels:
+        runs = runs[runs["level"].isin(data.levels)]
+    runs = runs[runs["name"].isin(methods)]
+    if runs.empty:
+        levels = f" at {', '.join(data.levels)}" if data.levels else ""
+        who = "the paper's methods" if len(methods) == len(TOOLS) else ", ".join(methods)
+        raise NotRunError(f"No run of {who} in {data.experiment}{levels} on {_wanted(data)}")
+    is_paper, basis = _simulated(runs, data.size) if data.size else _real(runs, data, tables)
+    shortfalls = _shortfalls(runs, data, methods)
+    if data.needs_paper and not is_paper:
+        shortfalls.append(f"it needs the paper's {'size' if data.size else 'data'}")
+    return Selection(
+        runs, tables, f"{basis}; {'R packages' if on_packages else 'ports'}", shortfalls
+    )
+
+
+def _wanted(data: Data) -> str:
+    return "real data" if "*" in data.stand_ins else " or ".join(data.paper)
+
+
+def _on_datasets(runs: pd.DataFrame, data: Data) -> pd.DataFrame:
+    chosen = set(data.paper)
+    if not chosen <= set(runs["dataset"]):
+        chosen |= {
+            name
+            for name in _real_datasets(runs)
+            if any(fnmatchcase(name, pattern) for pattern in data.stand_ins)
+        }
+    return runs[runs["dataset"].isin(chosen)]
+
+
+def _real_datasets(runs: pd.DataFrame) -> list[str]:
+    return list(runs.loc[runs["simulator"].isna(), "dataset"].unique())
+
+
+def _repeats(runs: pd.DataFrame) -> int:
+    return int(runs.groupby(["dataset", "method", "level"])["repeat"].nunique().min())
+
+
+def _real(runs: pd.DataFrame, data: Data, tables: Tables) -> tuple[bool, str]:
+    entries = dict(tables["datasets"][["dataset", "catalogue"]].to_numpy())
+    used = list(runs["dataset"].unique())
+    is_paper = set(used) == set(data.paper) and data.catalogue.items() <= entries.items()
+    what = "The paper's data" if is_paper else "Stand-in: other or subset data"
+    return is_paper, f"{what} ({', '.join(used)})"
+
+
+def _simulated(runs: pd.DataFrame, size: Size) -> tuple[bool, str]:
+    cells, genes = sorted(set(runs["simulated_cells"])), runs["simulated_genes"].min()
+    is_paper = set(size.cells) <= set(cells) and genes == size.genes
+    what = "The paper's simulation and size" if is_paper else "Stand-in: a resized simulation"
+    span = " to ".join(dict.fromkeys(f"{count:,.0f}" for count in (cells[0], cells[-1])))
+    repeats = f", {_repeats(runs)} of {size.repeats} repeats" if size.repeats > 1 else ""
+    simulator = _SIMULATORS[runs["simulator"].iloc[0]]
+    return is_paper, f"{what} ({span} cells x {genes:,.0f} genes{repeats}), by {simulator}"
+
+
+def _shortfalls(runs: pd.DataFrame, data: Data, methods: list[str]) -> list[str]:
+    found = []
+    if absent := [name for name in methods if name not in set(runs["name"])]:
+        found.append(f"{', '.join(absent)} did not run")
+    if absent := [level for level in data.levels if level not in set(runs["level"])]:
+        found.append(f"it also needs level {', '.join(absent)}")
+    if (count := len(_real_datasets(runs))) < data.least_datasets:
+        found.append(f"it needs {data.least_datasets} real datasets or pairs, and has {count}")
+    if data.least_repeats > 1 and _repeats(runs) < data.least_repeats:
+        found.append(f"it needs {data.least_repeats} repeats")
+    thinned = runs[runs["kind"] == "genes"]
+    if (thinned["query_genes"] < _LEAST_SHARE_OF_GENES * thinned["level"].astype(float)).any():
+        found.append("the query has too few genes for these levels")
+    return found
+
+
+def stopped_by_us(runs: pd.DataFrame) -> list[str]:
+    """A limit of ours is not a method's failure, so such a run decides nothing."""
+    names = runs.loc[runs["status"].isin(OUR_LIMITS), "name"].unique()
+    return [f"{', '.join(names)} reached a limit on time or memory"] if len(names) else []
