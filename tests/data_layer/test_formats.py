@@ -46,6 +46,12 @@ def test_text_in_either_orientation(cells, labels, load, tmp_path, genes_down, n
     assert_same(load(tmp_path / name, labels=labels), cells)
 
 
+def test_totals_are_neither_gene_nor_cell(tmp_path):
+    (tmp_path / "counts.csv").write_text("gene,a,b,Total\nx,1,2,3\ny,3,4,7\nTotal,4,6,10\n")
+    counts = read_any(tmp_path / "counts.csv").to_df()
+    assert counts.to_dict() == {"x": {"a": 1, "b": 2}, "y": {"a": 3, "b": 4}}
+
+
 def test_labels_beside_the_counts_are_not_a_gene(cells, load, tmp_path):
     cells.obs["cell_type"] = np.repeat(["0", "1", "2"], 40)
     cells.obs.join(cells.to_df()).rename_axis("cell").to_csv(tmp_path / "counts.csv")
@@ -60,6 +66,7 @@ def test_labels_beside_the_counts_are_not_a_gene(cells, load, tmp_path):
         ("gene,a,b\nx,1,2\ny,3,four\n", "row 3 has 'four' where a count"),
         ("gene,a,b\nx,1,two\ny,3,4\nz,5,6\n", "'b' has 'two' where a count"),
         ("gene,a,b\nx,1,2\ny,,4\n", "row 3 has '' where a count"),
+        ("gene;a;b\nx;1.200;2\ny;3;4\n", "thousands or decimals"),
         ("x,1,1\ny,3,4\n", "Add a header"),
     ],
 )

@@ -14,12 +14,14 @@ LISTS = {"B cell": ["MS4A1", "CD79A"], "T, γδ": ["TRDC"]}
     ("name", "text"),
     [
         ("long.csv", 'cell_type,gene\n"T, γδ",TRDC\nB cell,MS4A1\nB cell,CD79A\nB cell,CD79A\n'),
-        ("saved.csv", "\ufeffMarkers;\r\n;\r\nGene;Cell Type\r\nTRDC;T, γδ\r\n;\r\n MS4A1 ;B cell\r\nCD79A;B cell"),
+        ("saved.csv", "\ufeffMarkers;\r\n;\r\nGene;Cell Type\r\nTRDC;T, γδ\r\n;\r\n"
+                      " MS4A1 ;B\xa0cell\r\nCD79A;B cell"),
         ("joined.tsv", "cell type\tmarkers\nB cell\tMS4A1, CD79A\nT, γδ\tTRDC\n"),
         ("numbered.tsv", "type\tmarker1\tmarker2\nB cell\tMS4A1\tCD79A\nT, γδ\tTRDC\n"),
         ("wide.csv", 'Our panel\nB cell,"T, γδ"\nMS4A1,TRDC\nCD79A,\n'),
         ("wide-r.csv", '"","B cell","T, γδ"\n"1","MS4A1","TRDC"\n"2","CD79A",NA\n'),
-        ("de.tsv", "avg_log2FC\tcluster\tgene\na\t2\tB cell\tMS4A1\nb\t1\tB cell\tCD79A\nc\t-1\tB cell\tTRDC\nd\t3\tT, γδ\tTRDC\n"),
+        ("de.tsv", "avg_log2FC\tcluster\tgene\na\t2\tB cell\tMS4A1\nb\t1\tB cell\tCD79A\n"
+                   "c\t-1\tB cell\tTRDC\nd\t3\tT, γδ\tTRDC\n"),
         ("sets.gmt", "B cell\tna\tMS4A1\tCD79A\t\r\n\r\nT, γδ\t\tTRDC\r\n"),
         ("sets.yaml", "B cell: [MS4A1]\nT, γδ: TRDC\nB cell:\n  - CD79A\n"),
     ],

@@ -49,6 +49,12 @@ def test_markers_are_respelled_and_empty_lists_named():
     assert list(match_markers(markers, var("Cd3e"), keep_empty=True).markers) == ["T", "B"]
 
 
+@pytest.mark.parametrize(("others", "expected"), [(5, "C1orf54"), (1000, "C1ORF54")])
+def test_a_whole_database_keeps_its_unmatched_orf_names(others, expected):
+    markers = {"DC": ["C1ORF54", "CD3E", *(f"G{number}" for number in range(others))]}
+    assert match_markers(markers, var("C1orf54 Cd3e")).markers["DC"][:2] == [expected, "Cd3e"]
+
+
 def test_markers_reach_ids_through_symbols_or_fail_clearly():
     match = match_markers({"T": ["CD3E"]}, var("ENSG01", symbol=["CD3E"]))
     assert match.markers == {"T": list(match.genes)}

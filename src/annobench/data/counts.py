@@ -50,7 +50,7 @@ def kind_of_values(matrix: Any) -> str:
 
 
 def extract_counts(data: AnnData, layer: str | None, notes: list[str]) -> AnnData:
-    """The counts of genes, with every cell in its place. Leaves `data` as it is, but may share its memory."""
+    """The genes' counts, with every cell in its place. `data` is unchanged but may be shared."""
     if 0 in data.shape:
         raise InputError(f"it has {counted(data.n_obs, 'cell')} and {counted(data.n_vars, 'gene')}")
     matrices = {} if data.X is None else {"X": data.X}
@@ -155,6 +155,8 @@ def _keep_genes_only(
 
 def _gene_table(var: pd.DataFrame) -> pd.DataFrame:
     genes = pd.DataFrame(index=pd.Index(as_text(var.index.to_series()).to_numpy()))
+    if (genes.index == "").all():
+        raise InputError("its genes have no names")
     for name, spellings in GENE_COLUMNS.items():
         if (column := find_column(var, *spellings)) is not None:
             values = as_text(var[column])

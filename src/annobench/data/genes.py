@@ -11,6 +11,10 @@ from annobench.data.notes import counted, some
 from annobench.errors import InputError
 
 LEAST_OVERLAP = 0.05  # of the shorter gene list; spike-ins alone stay under it
+# PanglaoDB writes C1orf54 as C1ORF54, which the published tools leave unmatched. SCINA's labels
+# turn on such single genes, so a whole database must give them the genes that they had.
+UPPER_ORF = re.compile(r"C[\dXY]+ORF\d+")
+DATABASE_GENES = 1000
 ENSEMBL_ID = r"^(ENS[A-Z]*G\d+)(?:\.\d+)?$"
 _MONTH = "(jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|o[ck]t|nov|de[cz])"
 DATE = re.compile(
@@ -66,9 +70,11 @@ def match_markers(
     """
     names = pd.Index(sorted({gene for genes in markers.values() for gene in genes}), dtype=object)
     partner = np.full(len(names), -1)
+    is_database = len(names) >= DATABASE_GENES
+    exact_only = np.array([is_database and bool(UPPER_ORF.fullmatch(name)) for name in names], bool)
     notes = []
     for (how, theirs), (_, ours) in zip(_keys(var), _keys(pd.DataFrame(index=names)), strict=True):
-        found = _look_up(ours[partner < 0], theirs)
+        found = _look_up(ours[(partner < 0) & ~(exact_only & bool(how))], theirs)
         partner[found.index] = found
         if how and len(found):
             notes.append(_matched_note("marker", how, names[found.index], var, found))

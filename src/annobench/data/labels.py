@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from annobench.data.notes import counted, some
-from annobench.data.tables import as_text
+from annobench.data.tables import as_text, trim
 from annobench.errors import InputError, nearest, unknown_name
 
 GAPS = {"", "nan", "NaN", "<NA>", "#N/A"}
@@ -32,7 +32,7 @@ def clean_labels(
     """
     text = as_text(values)
     found = set(text)
-    renames = {old.strip(): (new or "").strip() for old, new in renames.items()}
+    renames = {trim(old): trim(new or "") for old, new in renames.items()}
     notes.extend(
         f"`rename_labels` has no effect for the {unknown_name('label', old, found - GAPS)}"
         for old in renames
@@ -52,13 +52,17 @@ def clean_labels(
                 f"cells out with `rename_labels: {{{label!r}: null}}`."
             )
     spelled = {label: renames.get(label, "" if label in gaps else label) for label in found}
-    for spellings in _by_folded(filter(None, spelled.values())).values():
-        if len(spellings) > 1:
-            notes.append(
-                f"The labels {some(spellings)} differ only in case, and were kept apart. "
-                "`rename_labels` can join them."
-            )
+    notes.extend(case_notes(filter(None, spelled.values())))
     return text.map(spelled)
+
+
+def case_notes(types: Iterable[str]) -> list[str]:
+    """A note for each set of types that may be one type, spelled in several ways."""
+    return [
+        f"The types {some(spellings)} differ only in case, and were kept apart."
+        for spellings in _by_folded(types).values()
+        if len(spellings) > 1
+    ]
 
 
 def match_labels(reference_labels: Iterable[str], query_labels: Iterable[str]) -> LabelMatch:

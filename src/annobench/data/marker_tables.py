@@ -93,6 +93,8 @@ def _without_lowered(rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 
 def _from_wide(table: pd.DataFrame) -> pd.DataFrame:
+    if table.empty:
+        raise InputError(f"it has a header and nothing else. {LAYOUTS}")
     is_numbers = table.apply(lambda genes: genes.str.fullmatch(r"[\d.,]*").all() and genes.any())
     is_unnamed = table.columns.str.startswith("Unnamed: ")
     table = table.loc[:, ~(is_numbers & is_unnamed)]  # row numbers

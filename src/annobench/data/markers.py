@@ -13,6 +13,7 @@ import yaml
 from annobench.config.datasets import MarkerSpec, catalogue_entries
 from annobench.data.download import unpack
 from annobench.data.genes import DATE
+from annobench.data.labels import case_notes
 from annobench.data.marker_tables import Database, read_marker_table
 from annobench.data.notes import counted, some
 from annobench.data.tables import open_text, suffix_of
@@ -74,7 +75,7 @@ def _read(path: Path, spec: MarkerSpec, credit: str = "") -> MarkerLists:
         lists = _lists(rows, split=not (database and database.has_one_gene_per_row))
         least, most = DATABASE_SIZES if database else (1, None)
         lists = _of_size(lists, spec.min_markers or least, spec.max_markers or most, notes)
-    return MarkerLists(lists, notes, _ontology_ids(rows, lists))
+    return MarkerLists(lists, notes + case_notes(lists), _ontology_ids(rows, lists))
 
 
 def _gmt_entries(path: Path) -> list[tuple[str, str]]:

@@ -45,7 +45,7 @@ def read_table(
     if suffix_of(path) in (".xls", ".ods", ".numbers"):
         raise InputError("this kind of spreadsheet is not read. Save it as .xlsx or .csv.")
     raw = _sheet_rows(path, names, sheet) if suffix_of(path) == ".xlsx" else _text_rows(path, names)
-    rows = [[field.strip() for field in row] for row in raw]
+    rows = [[trim(field) for field in row] for row in raw]
     if not any(map(any, rows)):
         raise InputError("the table is empty")
     start = _named_header(rows, names)
@@ -119,7 +119,7 @@ def _table_delimiter(lines: list[str], names: set[str]) -> str:
     if len(lines) > 1 and all(SPACED_BY_R.match(line) for line in lines[1:] if line.strip()):
         return " "
     is_delimited = any(sum(mark in line for line in lines) > len(lines) / 2 for mark in "\t;,")
-    widths = {}
+    widths: dict[str, int] = {}
     for delimiter in DELIMITERS:
         rows = _sample(lines, delimiter)
         start = _named_header(rows, names)
@@ -165,11 +165,16 @@ def _widest_row(rows: Rows) -> int:
     return start - 1 if has_row_names else start
 
 
+def trim(text: str) -> str:
+    """Without outer spaces, and with plain spaces for the no-break ones of pasted text."""
+    return text.replace("\N{NO-BREAK SPACE}", " ").strip()
+
+
 def as_text(values: pd.Series) -> pd.Series:
     """Text without outer spaces, empty where missing. A gap does not turn 1 into 1.0."""
     codes, distinct = pd.factorize(values)
     spelled = [
-        str(int(value)) if pd.api.types.is_float(value) and value % 1 == 0 else str(value).strip()
+        str(int(value)) if pd.api.types.is_float(value) and value % 1 == 0 else trim(str(value))
         for value in distinct
     ]
     return pd.Series(pd.Index([*spelled, ""], dtype=object)[codes], index=values.index)

@@ -26,6 +26,8 @@ GENE = re.compile(
 CELL = re.compile(r".*([ACGT]{10}|(?i:cell)[-_. ]?\d).*")
 GENE_CORNER = re.compile("(gene|symbol|feature)s?(id|name|symbol)?")
 CELL_CORNER = re.compile("(cell|barcode)s?(id|name|barcode)?")
+TOTALS = {"total", "totals", "sum", "grandtotal"}
+THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 # Numeric columns that describe a row, as featureCounts writes them.
 ROW_DETAILS = {"Chr", "Start", "End", "Strand", "Length"}
 
@@ -58,6 +60,10 @@ def read_text_matrix(
     if across.index.empty:
         raise InputError("no column holds counts")
     _check_descriptions(described, cell_columns)
+    if plain(described.index[-1]) in TOTALS:
+        matrix, described = matrix[:-1], described[:-1]
+    if plain(across.index[-1]) in TOTALS:
+        matrix, across = matrix[:, :-1], across[:-1]
     if orientation is None:
         orientation = _orientation(header[0], described.index, across.index, cell_names)
     if orientation == "cells_by_genes":
@@ -119,6 +125,11 @@ def _read_rows(
 
 def _numbers(fields: list[str], row_number: int, delimiter: str) -> np.ndarray:
     if delimiter == ";":  # saved where the comma is the decimal mark
+        if unclear := next(filter(THOUSANDS.fullmatch, fields), None):
+            raise InputError(
+                f"row {row_number} has {unclear}, where the point could mark thousands or "
+                "decimals. Save the counts with no thousands separator, and commas between them."
+            )
         fields = [field.replace(",", ".") for field in fields]
     try:
         return np.array(fields, dtype=np.float32)
