@@ -111,6 +111,7 @@ class _Descent:
         self.coefficients = np.zeros((len(values), len(shares)))
         self.probabilities = np.repeat(shares[:, None], len(classes), axis=1)
         self.entered = np.zeros(len(values), dtype=bool)
+        self.active = np.empty(0, dtype=np.int64)  # the same genes, in order of entry
         self.passes = 0
 
     def residuals(self) -> np.ndarray:
@@ -129,12 +130,12 @@ class _Descent:
             shift = residuals.sum(axis=1)
             residuals -= shift[:, None] * self.weights
             self.intercepts += shift
-            before = self.coefficients.copy()
+            before = self.coefficients[genes]
             self._solve_bound(genes, penalty / (2 * curvature), residuals)
-            linear = _linear_part(self.centred, np.flatnonzero(self.entered), self.coefficients)
+            linear = _linear_part(self.centred, self.active, self.coefficients)
             self.probabilities = softmax(linear + self.intercepts[:, None], axis=0)
-            moved = self.variance[:, None] * (self.coefficients - before) ** 2
-            if max(moved.max(), (shift**2).max()) <= self.threshold:
+            moved = self.variance[genes, None] * (self.coefficients[genes] - before) ** 2
+            if max(moved.max(initial=0), (shift**2).max()) <= self.threshold:
                 return
 
     def _solve_bound(self, genes: np.ndarray, penalty: np.ndarray, residuals: np.ndarray) -> None:
@@ -144,9 +145,13 @@ class _Descent:
             change = _sweep(*data, swept, penalty, residuals, self.coefficients, self.entered)
             return change >= self.threshold and self.passes <= MOST_PASSES
 
-        while moves(genes):
-            active = np.flatnonzero(self.entered)
-            while moves(active):
+        while True:
+            known = self.entered.copy()
+            moved = moves(genes)
+            self.active = np.append(self.active, np.flatnonzero(self.entered & ~known))
+            if not moved:
+                return
+            while moves(self.active):
                 pass
 
     def model(self) -> Model:

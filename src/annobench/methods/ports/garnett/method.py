@@ -62,13 +62,24 @@ def marker_columns(markers: Markers, reference: Cells) -> dict[str, np.ndarray]:
     return {name: genes for name, genes in columns.items() if len(genes)}
 
 
-def _at_most(cells: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    return rng.permutation(cells)[:count]
+def draw_typed(labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Up to 500 cells of each type.
+
+    R's `sample` reads a lone position as a range, so a type's only cell gives way to any typed cell
+    up to it. That changes which genes count as ubiquitous, and the class weights.
+    """
+    typed = np.flatnonzero(labels >= 0)
+    members = (np.flatnonzero(labels[typed] == code) for code in np.unique(labels[typed]))
+    drawn = [
+        rng.permutation(own)[:CELLS_PER_CLASS] if len(own) > 1 else rng.integers(own + 1)
+        for own in members
+    ]
+    return typed[np.concatenate(drawn)]
 
 
 def _draw_unknown(reference: Cells, outgroup: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Cells of no single type, drawn evenly from their clusters."""
-    cells = _at_most(outgroup, CELLS_PER_CLASS, rng)
+    cells = rng.permutation(outgroup)[:CELLS_PER_CLASS]
     if len(cells) <= UNKNOWN_CELLS:
         return cells
     clusters = cluster(reference.counts[cells], reference.scale[cells], int(rng.integers(2**31)))
@@ -89,11 +100,10 @@ def _train(
     labels = training.training_labels(reference.counts, reference.scale, markers, legacy)
     if labels.max() < 0:
         raise TrainingError("no reference cell scores high for the markers of exactly one type")
-    members = (np.flatnonzero(labels == code) for code in range(len(markers)))
-    drawn = [_at_most(cells, CELLS_PER_CLASS, rng) for cells in members]
-    drawn.append(_draw_unknown(reference, np.flatnonzero(labels < 0), rng))
-    cells, sizes = np.concatenate(drawn), np.array([len(each) for each in drawn])
-    codes = np.repeat(np.arange(len(drawn)), sizes)
+    unknown = _draw_unknown(reference, np.flatnonzero(labels < 0), rng)
+    cells = np.append(draw_typed(labels, rng), unknown)
+    codes = np.where(labels[cells] >= 0, labels[cells], len(markers))
+    sizes = np.bincount(codes)
     counts, scale = reference.counts[cells], reference.scale[cells]
     typed = codes < len(markers)
     ubiquitous = training.ubiquitous_genes(counts[typed], scale[typed], codes[typed], legacy)
