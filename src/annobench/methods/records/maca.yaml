@@ -13,7 +13,6 @@ maca-released:
   needs: markers
   tool: maca
   implementation: port
-  keeps_empty_lists: true
   packages: [igraph, numba]
   rejects: true
   keeps_empty_lists: true  # one such list switches the weighting off
