@@ -25,12 +25,22 @@ run:
     - class_number_apart
     - rare_types_apart
     - markers
+    - marker_settings
+    - consensus_threshold
+    - marker_timing
+    - label_resolution
   datasets: [baron-human, baron-mouse]
   pairs: [baron-human-donors, baron-mouse-donors, simulation-1]
   markers: [panglaodb-2019]
 
 datasets:
   baron-human: {catalogue: baron-human, group: donor}
+  baron-human-coarse:
+    catalogue: baron-human
+    rename_labels: # model-labelled
+      {alpha: endocrine, beta: endocrine, gamma: endocrine, delta: endocrine, epsilon: endocrine,
+       acinar: exocrine, ductal: exocrine, macrophage: immune, mast: immune, t_cell: immune,
+       activated_stellate: stromal, quiescent_stellate: stromal, schwann: stromal}
   baron-human-reference: {catalogue: baron-human, subset: {donor: [human1, human2]}}
   # Unfiltered by gene, so that there are 15,000 to draw from.
   baron-human-query: {catalogue: baron-human, subset: {donor: [human3, human4]}, min_cells: 1}
@@ -143,8 +153,28 @@ experiments:
   reference_size: {kind: reference_size, levels: [0.1, 0.25, 0.5], methods: *ports}
   label_noise: {kind: label_noise, levels: [0.1, 0.2, 0.4], methods: *ports}
 
+  # The MACA paper.
   markers:
     kind: markers
     datasets: [baron-human]
     describe: [markers_expressed]
-    methods: [maca, maca-released, scina-py, cellid-py, sccatch-py]
+    svm: true
+    methods: &on-markers [maca-released, maca, scina-defaults-py, cellid-py, sccatch-py]
+  marker_settings:
+    kind: markers
+    datasets: [baron-human]
+    sweep: {score: [pliner, aucell, cim, ding], resolution: [0.2, 0.5, 1, 1.5]}
+    methods: [maca-released, maca, sccatch-py]
+  consensus_threshold:
+    kind: markers
+    datasets: [baron-human]
+    sweep: {consensus_threshold: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}
+    methods: [maca-released]
+  marker_timing: {kind: markers, datasets: [baron-human], launch: fresh, methods: *on-markers}
+  label_resolution:
+    kind: markers
+    datasets: [baron-human, baron-human-coarse]
+    methods: [maca-released]
+  # On your own datasets, once named in run.experiments.
+  composition: {kind: markers, methods: [maca-released, maca]}
+  parts: {kind: markers, methods: [maca-released, maca]}

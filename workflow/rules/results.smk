@@ -15,10 +15,26 @@ rule manifest:
         "../scripts/write_text.py"
 
 
+rule svm:
+    input:
+        lambda wildcards: PLAN.svm[wildcards.key].inputs,
+    output:
+        OUT / "work/svm/{key}.json",
+    log:
+        OUT / "logs/svm/{key}.log",
+    params:
+        order=lambda wildcards: PLAN.svm[wildcards.key].json,
+    message:
+        "Training an SVM on the labels of {wildcards.key}"
+    shell:
+        "{STAGE} svm {params.order:q} {output:q} {log:q}"
+
+
 rule tables:
     input:
         manifest=OUT / "study.json",
         rows=[OUT / f"predictions/{key}.json" for key in PLAN.predictions],
+        svm=[OUT / f"work/svm/{key}.json" for key in PLAN.svm],
         tasks=[OUT / f"work/tasks/{key}" for key in PLAN.tasks],
         datasets=[OUT / f"work/datasets/{key}" for key in PLAN.datasets],
     output:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from annobench.config.experiments import Description
 from annobench.evaluate.claims.verdicts import claims_table
+from annobench.evaluate.maca.tables import maca_tables
 from annobench.evaluate.ranks import rank_methods
 from annobench.evaluate.scores import score_runs
 from annobench.evaluate.wilcoxon import wilcoxon_tests
@@ -28,6 +29,7 @@ def make_tables(manifest: dict[str, Any], outdir: Path) -> Tables:
     tables |= _descriptions(task_sets)
     tables["datasets"] = _datasets(summaries)
     tables["notes"] = _notes(summaries, task_sets)
+    tables |= maca_tables(tables, manifest, summaries, outdir)
     tables["ranks"] = rank_methods(tables["scores"], tables["types"])
     tables["wilcoxon"] = wilcoxon_tests(tables["scores"])
     tables["claims"] = claims_table(tables)

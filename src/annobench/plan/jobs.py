@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from annobench.config.datasets import DatasetSpec, MarkerSpec, catalogue_entries
 from annobench.config.study import Study
@@ -16,7 +16,13 @@ from annobench.errors import InputError
 from annobench.naming import digest, slug
 from annobench.plan.code import stage_digest
 from annobench.plan.inputs import content_hash
-from annobench.plan.methods import GET_R, Installation, inspect_methods, source_file
+from annobench.plan.methods import (
+    GET_R,
+    Installation,
+    inspect_methods,
+    python_versions,
+    source_file,
+)
 from annobench.plan.selection import Batch, batches
 from annobench.rbridge.packages import r_versions
 
@@ -36,7 +42,7 @@ class Job:
 
 
 class Plan:
-    """`datasets`, `tasks` and `predictions` map a job's key, its output's stem, to the job."""
+    """`datasets`, `tasks`, `predictions` and `svm` map a job's key, its output's stem, to it."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -44,6 +50,7 @@ class Plan:
         self.datasets: dict[str, Job] = {}
         self.tasks: dict[str, Job] = {}
         self.predictions: dict[str, Job] = {}
+        self.svm: dict[str, Job] = {}
         self.file_hashes: dict[str, str] = {}
         self.batches = list(batches(study))
         if not self.batches:
@@ -51,7 +58,7 @@ class Plan:
                 "nothing to run: no chosen experiment has both data and methods; "
                 "see run.experiments, run.datasets, run.pairs and run.methods"
             )
-        chosen = {name: study.methods[name] for batch in self.batches for name in batch.methods}
+        chosen = {name: study.method(name) for batch in self.batches for name in batch.methods}
         self.problems = [
             f"methods.{name}: no such file: {path}"
             for name, method in chosen.items()
@@ -60,10 +67,15 @@ class Plan:
         self.installations: dict[str, Installation] = inspect_methods(chosen)
         for batch in self.batches:
             tasks = self._add_tasks(batch)
-            for method in batch.methods:
-                self._add_prediction(batch, tasks, method)
+            keys = [self._add_prediction(batch, tasks, method) for method in batch.methods]
+            if study.experiments[batch.experiment].svm:
+                self._add_svm(batch, keys)
+
+    def checked(self) -> Self:
+        """Raises InputError with every problem that planning found."""
         if self.problems:
             raise InputError("\n".join(dict.fromkeys(self.problems)))
+        return self
 
     def _add_dataset(self, name: str, order: Order, *decided_by: Any) -> str:
         key = f"{slug(name)}-{digest(name, order, *decided_by)}"
@@ -153,7 +165,7 @@ class Plan:
         )
         return f"work/tasks/{key}"
 
-    def _add_prediction(self, batch: Batch, tasks: str, method: str) -> None:
+    def _add_prediction(self, batch: Batch, tasks: str, method: str) -> str:
         experiment, installation = (
             self.study.experiments[batch.experiment],
             self.installations[method],
@@ -168,7 +180,7 @@ class Plan:
             "limits": self.study.limits.model_dump(),
         }
         key = "/".join([*map(slug, (batch.experiment, batch.source, method)), digest(order)])
-        spec = self.study.methods[method].model_dump(
+        spec = self.study.method(method).model_dump(
             exclude_defaults=True, exclude={"citation", "install", "exempt"}
         )
         self.predictions[key] = Job(
@@ -176,6 +188,22 @@ class Plan:
             order | {"spec": spec, "outdir": self.outdir},
             [str(self.outdir / tasks)],
             alone=experiment.launch == "fresh" and not installation.missing,
+        )
+        return key
+
+    def _add_svm(self, batch: Batch, predictions: list[str]) -> None:
+        dataset = self._add_file("datasets", batch.source)
+        order: Order = {
+            "cells": f"{dataset}/cells.h5ad",
+            "rows": [f"predictions/{key}.json" for key in predictions],
+            "params": {name: self.study.methods[name].params for name in batch.methods},
+            "seed": self.study.seed,
+            "code": digest(_code("annobench.stages.svm"), python_versions(["scikit-learn"])),
+        }
+        self.svm[f"{slug(batch.experiment)}/{slug(batch.source)}-{digest(order)}"] = Job(
+            f"SVM on the labels of {batch.experiment} on {batch.source}",
+            order | {"outdir": self.outdir},
+            [str(self.outdir / path) for path in (dataset, *order["rows"])],
         )
 
 

@@ -14,7 +14,7 @@ from annobench.plan.jobs import Plan
 def plan_or_exit(config: Mapping[str, Any]) -> Plan:
     """A mistake in the config ends Snakemake with its message alone."""
     try:
-        return Plan(load_study(config))
+        return Plan(load_study(config)).checked()
     except InputError as error:
         sys.exit(str(error))
 
@@ -27,6 +27,7 @@ def manifest(plan: Plan) -> str:
             "seed": study.seed,
             "simulator": study.simulator,
             "limits": study.limits.model_dump(),
+            "budget": study.budget.model_dump(),
             "experiments": {
                 batch.experiment: study.experiments[batch.experiment].model_dump(
                     exclude_defaults=True
@@ -47,6 +48,9 @@ def manifest(plan: Plan) -> str:
             "file_hashes": plan.file_hashes,
             "tasks": [f"work/tasks/{key}" for key in plan.tasks],
             "rows": [f"predictions/{key}.json" for key in plan.predictions],
+            "svm": [f"work/svm/{key}.json" for key in plan.svm],
+            "ontology": study.ontology,
+            "stands_in_for": study.stands_in_for,
         },
         indent=1,
         default=str,
@@ -54,5 +58,5 @@ def manifest(plan: Plan) -> str:
 
 
 def code_of(stage: str) -> str:
-    """Snakemake does not see into imported modules; as a rule's parameter, this shows it a change."""
+    """As a rule's parameter, this shows Snakemake a change in the modules that it can't see."""
     return stage_digest(f"annobench.stages.{stage}")

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from annobench.evaluate.claims import huang_rules
+from annobench.evaluate.claims import huang_rules, maca_rules
 from annobench.evaluate.claims.findings import Rules, Tables, judge, read_findings
 
 # The findings' file, beside this one, and the rules that it names.
-PAPERS: dict[str, Rules] = {"huang.yaml": huang_rules.RULES}
+PAPERS: dict[str, Rules] = {"huang.yaml": huang_rules.RULES, "maca.yaml": maca_rules.RULES}
 
 
 def claims_table(tables: Tables) -> pd.DataFrame:

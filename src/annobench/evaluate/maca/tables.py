@@ -1,0 +1,88 @@
+"""All of the MACA paper's tables, and those of the Cell Ontology."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from annobench.evaluate.maca import from_cells
+from annobench.evaluate.maca.runs import (
+    CASE,
+    Summary,
+    dataset_table,
+    default_runs,
+    main_runs,
+    marker_runs,
+    mean_by,
+    once,
+)
+from annobench.evaluate.maca.table_1 import table_1
+from annobench.evaluate.ontology import ontology_tables
+from annobench.runner.rows import read_rows
+
+Tables = dict[str, pd.DataFrame]
+
+
+def maca_tables(
+    tables: Tables, manifest: dict[str, Any], summaries: list[Summary], outdir: Path
+) -> Tables:
+    runs = marker_runs(tables["scores"], manifest["methods"], summaries)
+    datasets = dataset_table(summaries, manifest["stands_in_for"])
+    datasets = datasets[datasets["dataset"].isin(runs["dataset"])]
+    compared = default_runs(main_runs(runs))
+    confusion = compared[["experiment", "task", *CASE]].merge(tables["confusion"])
+    confusion = (
+        confusion.groupby([*CASE, "truth", "label"], sort=False)["cells"].sum().reset_index()
+    )
+    own_ids = {
+        one["name"]: one.get("ontology_ids", {}) for one in summaries if one["section"] == "markers"
+    }
+    return {
+        "maca_datasets": datasets,
+        "maca_runs": runs.drop(columns="predictions"),
+        "maca_table_1": table_1(runs, datasets),
+        "maca_markers_expressed": _markers_expressed(tables["markers_expressed"], runs),
+        "maca_consensus": _consensus(runs),
+        "maca_votes": from_cells.votes(main_runs(runs), outdir),
+        "maca_time_memory": _time_and_memory(runs),
+        "maca_svm": _svm([outdir / path for path in manifest["svm"]]),
+        "maca_confusion": confusion,
+        "maca_resolution": from_cells.resolution(runs, datasets, outdir),
+        "maca_composition": from_cells.composition(
+            pd.concat([main_runs(runs), runs[runs["experiment"] == "composition"]]), outdir
+        ),
+        "maca_parts": mean_by(
+            default_runs(runs[runs["experiment"] == "parts"]),
+            CASE,
+            ["ari", "nmi", "types", "method_s", "peak_mb"],
+        ),
+    } | ontology_tables(confusion, own_ids, manifest["ontology"])
+
+
+def _markers_expressed(described: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
+    columns = ["dataset", "markers", "type", "listed", "expressed"]
+    if described.empty:
+        return pd.DataFrame(columns=columns)
+    tasks = {f"{name}, repeat 1": name for name in runs["markers"]}
+    first = described.assign(markers=described["task"].map(tasks)).dropna(subset="markers")
+    return first[columns].drop_duplicates()
+
+
+def _consensus(runs: pd.DataFrame) -> pd.DataFrame:
+    tried = once(runs[runs["varied"].isin(["", "consensus_threshold"]) & (runs["status"] == "ok")])
+    tried = tried.assign(threshold=pd.to_numeric(tried["consensus_threshold"], errors="coerce"))
+    table = mean_by(tried, [*CASE, "threshold"], ["ari", "nmi", "types", "unassigned"])
+    is_series = table.groupby(CASE)["threshold"].transform("nunique") > 1
+    return table[is_series].sort_values("threshold", kind="stable")
+
+
+def _time_and_memory(runs: pd.DataFrame) -> pd.DataFrame:
+    fresh = runs[(runs["launch"] == "fresh") & (runs["varied"] == "")]
+    keys = [*CASE, "tool", "implementation", "status"]
+    return mean_by(fresh, keys, ["wall_s", "method_s", "peak_mb"])
+
+
+def _svm(paths: list[Path]) -> pd.DataFrame:
+    columns = [*CASE, "accuracy", "types", "largest_class", "authors_accuracy"]
+    rows = [row for path in paths for row in read_rows(path)]
+    return pd.DataFrame(rows, columns=columns).drop_duplicates(CASE)

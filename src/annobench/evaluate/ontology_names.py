@@ -1,0 +1,71 @@
+"""Cell Ontology terms for names that the ontology does not know, or knows in another sense.
+
+Model-labelled: made from the names alone, which are those of PanglaoDB and of common pancreas and
+blood datasets. The config's `ontology` adds to these and overrides them.
+"""
+
+NAMES = {
+    "CL:0000171": ["alpha"],  # pancreatic A cell
+    "CL:0000169": ["beta"],  # type B pancreatic cell
+    "CL:0000173": ["delta"],  # pancreatic D cell
+    "CL:0002275": ["gamma", "Gamma (PP)", "PP"],  # pancreatic PP cell
+    "CL:0005019": ["epsilon"],  # pancreatic epsilon cell
+    "CL:0000068": ["ductal", "duct"],  # duct epithelial cell
+    "CL:0002410": ["activated stellate", "quiescent stellate"],  # pancreatic stellate cell
+    "CL:0002573": ["Peri-islet Schwann"],  # Schwann cell
+    "CL:0000738": ["immune"],  # leukocyte
+    "CL:0000236": ["CD19+ B"],  # B cell
+    "CL:0000787": ["B cells memory"],  # memory B cell
+    "CL:0000788": ["B cells naive"],  # naive B cell
+    "CL:0000623": ["NK", "CD56+ NK"],  # natural killer cell
+    "CL:0000814": ["Natural killer T", "NKT"],  # mature NK T cell
+    "CL:0000624": ["CD4 T", "CD4+ T"],  # CD4-positive, alpha-beta T cell
+    "CL:0000625": ["CD8 T", "CD8+ T"],  # CD8-positive, alpha-beta T cell
+    "CL:0000492": ["CD4+ T Helper2", "CD4 T helper"],  # CD4-positive helper T cell
+    # naive thymus-derived CD4-positive, alpha-beta T cell
+    "CL:0000895": ["Naive CD4 T", "CD4+/CD45RA+/CD25- Naive T"],
+    # naive thymus-derived CD8-positive, alpha-beta T cell
+    "CL:0000900": ["Naive CD8 T", "CD8+/CD45RA+ Naive Cytotoxic"],
+    "CL:0000897": ["Memory CD4 T", "CD4+/CD45RO+ Memory"],  # CD4-positive, alpha-beta memory T cell
+    "CL:0000792": ["CD4+/CD25 T Reg"],  # CD4-positive, CD25-positive, alpha-beta regulatory T cell
+    "CL:0000794": ["CD8+ Cytotoxic T"],  # CD8-positive, alpha-beta cytotoxic T cell
+    "CL:0000910": ["T cytotoxic"],  # cytotoxic T cell
+    "CL:0000813": ["T memory"],  # memory T cell
+    "CL:0000815": ["T regulatory", "Treg"],  # regulatory T cell
+    "CL:0001054": ["CD14+ monocyte", "CD14+ Mono"],  # CD14-positive monocyte
+    "CL:0000875": ["CD16+ monocyte", "FCGR3A+ Mono"],  # non-classical monocyte
+    "CL:0000451": ["DC"],  # dendritic cell
+    "CL:0000784": ["pDC"],  # plasmacytoid dendritic cell
+    "CL:0008001": ["CD34+"],  # hematopoietic precursor cell
+    "CL:0000889": ["Myeloid-derived suppressor"],  # myeloid suppressor cell
+    "CL:0000764": ["Erythroid-like and erythroid precursor"],  # erythroid lineage cell
+    "CL:0000874": ["Red pulp macrophages"],  # splenic red pulp macrophage
+    "CL:0000129": ["Microglia"],  # microglial cell
+    "CL:0002334": ["Adipocyte progenitor"],  # preadipocyte
+    "CL:0002370": ["Airway goblet"],  # respiratory tract goblet cell
+    "CL:0002062": ["AT1"],  # pulmonary alveolar type 1 cell
+    "CL:0002063": ["Pulmonary alveolar type II", "AT2"],  # pulmonary alveolar type 2 cell
+    "CL:2000004": ["Anterior pituitary gland"],  # pituitary gland cell
+    "CL:0000644": ["Bergmann glia"],  # Bergmann glial cell
+    "CL:0000706": ["Choroid plexus"],  # choroid plexus epithelial cell
+    "CL:4040002": ["Enteric glia"],  # enteroglial cell
+    "CL:0000681": ["Radial glia"],  # radial glial cell
+    "CL:0000516": ["Satellite glial"],  # perineuronal satellite cell
+    "CL:0000679": ["Glutaminergic neurons"],  # glutamatergic neuron
+    "CL:0000047": ["Neural stem/precursor"],  # neural stem cell
+    "CL:0002453": ["Oligodendrocyte progenitor", "OPC"],  # oligodendrocyte precursor cell
+    "CL:0002544": ["Endothelial cells (aorta)"],  # aortic endothelial cell
+    # brain microvascular endothelial cell
+    "CL:2000044": ["Endothelial cells (blood brain barrier)"],
+    "CL:0002305": ["Distal tubule"],  # epithelial cell of distal tubule
+    "CL:0002306": ["Proximal tubule"],  # epithelial cell of proximal tubule
+    "CL:1000909": ["Loop of Henle"],  # kidney loop of Henle epithelial cell
+    "CL:0005009": ["Principal"],  # renal principal cell
+    "CL:0000648": ["Juxtaglomerular"],  # kidney granular cell
+    "CL:0002250": ["Crypt"],  # intestinal crypt stem cell
+    "CL:0002179": ["Foveolar"],  # foveolar cell of stomach
+    "CL:0002258": ["Follicular"],  # thyroid follicular cell
+    "CL:0002326": ["Luminal epithelial"],  # luminal epithelial cell of mammary gland
+    "CL:0000594": ["Satellite"],  # skeletal muscle satellite cell
+    "CL:0000019": ["Spermatozoa"],  # sperm
+}
