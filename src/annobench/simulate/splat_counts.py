@@ -97,7 +97,7 @@ def draw_counts(
             mean = library_size * shares[gene]
             scales[gene] = (bcv_common * np.sqrt(mean) + 1) ** 2 * bcv_inflation[gene]
             shapes[gene] = mean / scales[gene]
-        levels = rng.random(n_genes)
+        levels = rng.random((n_genes,))
         open_genes = _maybe_not_zero(levels, shapes, scales)
         size = len(open_genes)
         for entry, gene in enumerate(open_genes):

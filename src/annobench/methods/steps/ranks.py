@@ -95,7 +95,7 @@ def spearman_on_genes(
     chosen = np.empty(len(genes), np.uint32)
     by_level = np.zeros(levels.shape[1], np.int32)
     for position, cell in enumerate(cells):
-        highest = 0
+        highest = np.uint32(0)
         for gene in range(len(genes)):
             level = np.uint32(levels[cell, np.uint64(genes[gene])])
             chosen[gene] = level
