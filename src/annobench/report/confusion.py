@@ -1,0 +1,79 @@
+"""Which types are taken for which: Huang's Figure S2."""
+
+from collections.abc import Iterator
+from math import ceil
+
+import pandas as pd
+
+from annobench.evaluate.runs import PAPER_METRICS
+from annobench.report.figure import Drawing, Results
+from annobench.report.plots import heatmap, two_places
+from annobench.report.rare_unknown import LEADERS
+from annobench.report.selection import basis, best_first, of_runs, paper_runs
+from annobench.report.sheet import letters
+from annobench.report.style import PAGE_WIDTH, new_figure, short, title_panel
+
+NO_TYPE = "(no type)"
+_MOST_WITH_NUMBERS = 20
+_LEAST_WRITTEN = 0.05
+
+
+def huang_s2(results: Results) -> Iterator[Drawing]:
+    """The paper shows its hardest pair, and so does this."""
+    runs = paper_runs(results, "inter")
+    finished = runs[runs["status"] == "ok"]
+    if finished.empty:
+        return
+    leaders = [name for name in best_first(runs, *PAPER_METRICS) if name in {*finished["method"]}]
+    finished = finished[finished["method"].isin(leaders[:LEADERS])]
+    real = finished[finished["simulator"].isna()]
+    pair = (real if len(real) else finished).groupby("dataset")["accuracy"].mean().idxmin()
+    finished = finished[finished["dataset"] == pair]
+    shares = _shares(of_runs(results.table("confusion"), finished))
+    methods = [name for name in leaders if name in shares.index.unique("method")]
+
+    types, labels = len(shares.loc[methods[0]]), shares.shape[1]
+    has_numbers = labels <= _MOST_WITH_NUMBERS
+    step = 0.17 if has_numbers else 0.11
+    margin = 0.4 + 0.05 * max(len(short(name)) for name in shares.index.unique("truth"))
+    across = min(len(methods), max(1, int((PAGE_WIDTH - margin) // (labels * step + 0.2))), 3)
+    down = ceil(len(methods) / across)
+    width = max(margin + across * (labels * step + 0.2) + 0.7, PAGE_WIDTH * across / 3 + 1)
+    figure = new_figure(down * (types * step + 0.3 + margin * 0.7), width)
+    grid = figure.subplots(down, across, squeeze=False)
+    for axes, letter, method in zip(grid.flat, letters(), methods, strict=False):
+        matrix = shares.loc[method]
+        texts = matrix.map(lambda share: two_places(share) if share >= _LEAST_WRITTEN else "")
+        mesh = heatmap(axes, matrix, texts if has_numbers else None, size=5)
+        title_panel(axes, letter, short(method))
+        axes.set_xlabel("Predicted type")
+        if axes in grid[:, 0]:
+            axes.set_ylabel("True type (cells)")
+        else:
+            axes.set_yticks([])
+    for axes in grid.flat[len(methods) :]:
+        axes.remove()
+    figure.colorbar(mesh, ax=figure.axes, label="Share of the true type", shrink=0.4, pad=0.02)
+    title = f"Confusion between types on {short(pair)} (Huang et al., Figure S2)"
+    caption = (
+        "The best methods between datasets, on the pair that they find hardest (a real one, if "
+        "any ran). A row shows where the cells of one true type went, so a yellow diagonal is "
+        "right. Types that the reference lacks are left out."
+    )
+    yield Drawing("huang-s2", title, caption, basis(finished), figure)
+
+
+def _shares(confusion: pd.DataFrame) -> pd.DataFrame:
+    """Rows by method and true type; the same rows and columns for every method."""
+    seen = confusion[~confusion["unseen"].astype(bool)].fillna({"label": NO_TYPE})
+    counts = seen.pivot_table("cells", ["method", "truth"], "label", "sum", fill_value=0)
+    totals = counts.sum(axis="columns")
+    by_task = seen.groupby(["truth", "method", "task"])["cells"].sum()
+    sizes = by_task.groupby("truth").max().sort_values(ascending=False, kind="stable")
+    others = sorted(
+        set(counts.columns) - set(sizes.index), key=lambda name: (name == NO_TYPE, name)
+    )
+    rows = pd.MultiIndex.from_product([counts.index.unique("method"), sizes.index])
+    shares = counts.div(totals, axis="index").reindex(columns=[*sizes.index, *others], fill_value=0)
+    names = {name: f"{name} ({cells:,})" for name, cells in sizes.items()}
+    return shares.reindex(rows).rename(index=names, level="truth")

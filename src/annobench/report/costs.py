@@ -1,0 +1,106 @@
+"""Time and memory. Only fresh runs include start-up, so the two launches never share a figure."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+from matplotlib.axis import Axis
+from matplotlib.figure import SubFigure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+
+from annobench.evaluate.ranks import timed_runs
+from annobench.evaluate.runs import attempted
+from annobench.report.figure import Drawing, Results
+from annobench.report.plots import ROW_HEIGHT, Looks, box, method_lines
+from annobench.report.selection import paper_runs
+from annobench.report.sheet import Row, sheet
+from annobench.report.style import looks, short
+
+FRESH_COSTS = {"wall_s": "Time, start-up included (s)", "peak_mb": "Peak memory (MB)"}
+FORKED_COSTS = {"method_s": "The method's own time (s)", "peak_mb": "Peak memory (MB)"}
+PORTS_CAVEAT = "A port's time and memory say nothing of its original package's."
+
+
+def huang_5(results: Results) -> Iterator[Drawing]:
+    timed = timed_runs(attempted(results.scores))
+    if len(timed):
+        runs = paper_runs(results, timed["experiment"].iloc[0])
+        title = "Time and memory (Huang et al., Figure 5)"
+        yield from sheet(results, "huang-5", title, fresh_rows(results, runs))
+
+
+def fresh_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
+    runs = runs[runs["launch"] == "fresh"]
+    if len(runs):
+        caption = (
+            "Each run starts a fresh process, on one thread, with no other job beside it. Points "
+            "are the mean ± SD of the runs that finished, on a log scale. A hollow point means "
+            f"that some runs failed, and a missing point that all did. {PORTS_CAVEAT}"
+        )
+        draw = partial(_growth, runs=runs, style=looks(results.study["methods"]))
+        yield Row("Fresh processes, by number of cells", caption, 2.8, draw, runs, True)
+
+
+def time_memory(results: Results) -> Iterator[Drawing]:
+    """Of the experiments that every method usually shares, so that like is compared with like."""
+    runs = attempted(results.scores)
+    runs = runs[(runs["launch"] == "forked") & (runs["status"] == "ok")]
+    main = runs[runs["experiment"].isin(["intra", "inter"])]
+    if main.empty and len(runs):
+        widest = runs.groupby("experiment")["method"].nunique().idxmax()
+        main = runs[runs["experiment"] == widest]
+    caption = (
+        "Each dot is a run that finished, on one thread; boxes span the quartiles and whiskers "
+        "the range, on a log scale. These runs were forked from a process that had loaded the "
+        "method, perhaps beside other jobs: the time leaves out start-up, and can't be compared "
+        f"with that of fresh runs. {PORTS_CAVEAT}"
+    )
+    rows = [
+        Row(
+            f"Forked runs of {short(experiment)}",
+            caption,
+            max(own["method"].nunique(), 3) * ROW_HEIGHT + 0.7,
+            partial(_spread, runs=own, style=looks(results.study["methods"])),
+            own,
+        )
+        for experiment, own in main.groupby("experiment", sort=False)
+    ]
+    yield from sheet(results, "time-memory", "Time and memory of the benchmark's runs", rows)
+
+
+def _growth(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
+    cells = runs["simulated_cells"].fillna(runs["query_cells"])
+    for axes, (column, label) in zip(strip.subplots(1, 2), FRESH_COSTS.items(), strict=True):
+        # What a failed run took is not the cost of the task.
+        finished = runs.assign(cost=runs[column].where(runs["status"] == "ok"))
+        method_lines(axes, finished, lambda own, _: cells[own.index], "cost", style)
+        axes.set(xlabel="Query cells", ylabel=label, xlim=(0, cells.max() * 1.05))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        if finished["cost"].max() > 0:
+            axes.set_yscale("log")
+            axes.set_ylim(_log_range(axes.yaxis, finished["cost"]))
+
+
+def _spread(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
+    order = list(runs.groupby("method")["method_s"].median().sort_values().index)
+    grid = strip.subplots(1, 2, sharey=True)
+    for axes, (column, label) in zip(grid, FORKED_COSTS.items(), strict=True):
+        for position, method in enumerate(order):
+            values = runs.loc[runs["method"] == method, column]
+            box(axes, values, position, style[method].colour, across=True)
+        axes.set(xlabel=label, xscale="log")
+        axes.set_xlim(_log_range(axes.xaxis, runs[column]))
+        axes.grid(axis="x", color="#e5e5e5", lw=0.5)
+        axes.set_axisbelow(True)
+    grid[0].set_yticks(range(len(order)), [short(name) for name in order])
+    grid[0].set_ylim(len(order) - 0.4, -0.6)
+
+
+def _log_range(axis: Axis, values: pd.Series) -> tuple[float, float]:
+    """Limits that hold at least two labelled ticks, which this sets as plain numbers."""
+    least, most = values[values > 0].min() / 1.6, values.max() * 1.6
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if most / least < 300 else (1,)))
+    axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    axis.set_minor_formatter(NullFormatter())
+    return least, most

@@ -1,0 +1,127 @@
+"""The report: one HTML file that holds its own figures, style and script."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from annobench.evaluate.runs import attempted, by_method, comparable_runs
+from annobench.report import provenance
+from annobench.report.figure import Results
+from annobench.report.ranks import CRITERIA
+from annobench.report.selection import implementations, is_reduced
+from annobench.report.style import METRIC_NAMES, RC
+from annobench.report.summary import problems, status_counts
+
+_SCORED = ("accuracy", "ari", "v_measure", "macro_f1")
+_LOG_BYTES, _LOG_LINES = 4000, 25
+_PIXELS_PER_INCH = 135  # on the page, so that the figures' small type can be read
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    experiment: str
+    heading: str
+    table: pd.DataFrame
+
+
+def render_page(results: Results, figures: list[dict[str, str]]) -> str:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["shown"] = _shown
+    templates.tests["missing"] = pd.isna
+    scores = results.scores
+    failures = problems(scores)
+    return templates.get_template("page.html").render(
+        scores=scores,
+        counts=status_counts(scores),
+        implementations=implementations(attempted(scores)),
+        experiments=_experiments(scores),
+        score_tables=_score_tables(scores),
+        figures={entry["name"]: entry | _image(results, entry["name"]) for entry in figures},
+        claims=results.table("claims").fillna("").to_dict("records"),
+        failures=[
+            row | {"tail": _tail(results.outdir / row["log"])}
+            for row in failures.to_dict("records")
+        ],
+        notes=results.table("notes"),
+        facts=provenance.facts(results),
+        methods=provenance.methods(results),
+        datasets=provenance.datasets(results),
+        hashes=results.study["file_hashes"],
+        config=provenance.config(results),
+        citations=provenance.citations(results),
+    )
+
+
+def _shown(value: Any, column: str) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, str):
+        return value
+    if column in METRIC_NAMES.values() or column == "Unknown cells rejected":
+        return f"{value:.3f}"
+    return f"{value:,.0f}" if value >= 100 or value % 1 == 0 else f"{value:.3g}"
+
+
+def _experiments(scores: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for name, runs in scores.groupby("experiment", sort=False):
+        posed = attempted(runs)
+        rows.append(
+            {
+                "Experiment": name,
+                "Data": ", ".join(runs["dataset"].unique()),
+                "Methods": posed["method"].nunique(),
+                "Runs": len(runs),
+                "Not ok": (runs["status"] != "ok").sum(),
+                "Beside the paper": "reduced" if len(posed) and is_reduced(name, posed) else "",
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _score_tables(scores: pd.DataFrame) -> list[ScoreTable]:
+    """Averaged as for the ranks, so that the two agree."""
+    tables = []
+    for name, runs in comparable_runs(scores).groupby("experiment", sort=False):
+        methods = runs.groupby("method")
+        finished = runs[runs["status"] == "ok"].groupby("method")
+        columns = {"Kind": methods["implementation"].first()}
+        columns |= {METRIC_NAMES[metric]: by_method(runs, metric) for metric in _SCORED}
+        columns["Unassigned"] = finished["unassigned"].mean()
+        if runs["kind"].iloc[0] == "unknown":
+            columns["Unknown cells rejected"] = by_method(runs, "unseen_rejected")
+        columns |= {
+            "Time (s)": finished["method_s"].median(),
+            "Memory (MB)": finished["peak_mb"].max(),
+            "Runs": methods.size(),
+            "Failed": methods["failed"].sum(),
+        }
+        table = pd.DataFrame(columns).sort_values("Accuracy", ascending=False, kind="stable")
+        heading = f"{CRITERIA[name]} ({name})" if name in CRITERIA else name
+        tables.append(ScoreTable(name, heading, table.rename_axis("Method").reset_index()))
+    return tables
+
+
+def _image(results: Results, name: str) -> dict[str, Any]:
+    png = (results.outdir / "figures" / f"{name}.png").read_bytes()
+    pixels = int.from_bytes(png[16:20])  # the width, in a PNG's header
+    width = round(pixels / RC["savefig.dpi"] * _PIXELS_PER_INCH)
+    return {"png": b64encode(png).decode(), "width": width}
+
+
+def _tail(log: Path) -> str:
+    if not log.is_file():
+        return ""
+    with log.open("rb") as stream:
+        stream.seek(max(0, log.stat().st_size - _LOG_BYTES))
+        return "\n".join(stream.read().decode(errors="replace").splitlines()[-_LOG_LINES:])

@@ -1,0 +1,181 @@
+"""Scores along the levels of an experiment: Huang's Figures 2, 3 and S6."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.figure import SubFigure
+
+from annobench.evaluate.runs import PAPER_METRICS
+from annobench.report.figure import Drawing, Results
+from annobench.report.plots import Looks, box, label_levels, level_lines, score_axis
+from annobench.report.selection import paper_runs
+from annobench.report.sheet import Row, sheet
+from annobench.report.style import METRIC_NAMES, looks, short
+
+LINES_CAPTION = (
+    "Points are the mean ± SD of the runs that finished, set a little apart so that ties show. "
+    "A hollow point means that some runs failed, and a missing point that all did."
+)
+# By the experiment's name, or else its kind.
+LEVEL_NAMES = {
+    "de_scale": "DE scale",
+    "class_number": "Number of cell types",
+    "genes": "Genes kept in the query",
+    "reads": "Share of reads kept, by thinning counts",
+    "reference_size": "Share of reference cells kept",
+    "label_noise": "Share of wrong reference labels",
+    "rare": "Reference cells of the rare type",
+}
+_TYPE_COLOURS = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#555555")
+_TYPE_MARKERS = "o^sDvP"
+_MOST_IN_LEGEND = 10
+_MOST_PCA_PANELS = 6
+
+
+def huang_2(results: Results) -> Iterator[Drawing]:
+    de_scale, classes = (paper_runs(results, name) for name in ("de_scale", "class_number"))
+    rows = [
+        *_pca_rows(results, de_scale),
+        *level_rows(results, de_scale),
+        *level_rows(results, classes),
+    ]
+    title = "Similar types and many types (Huang et al., Figure 2)"
+    yield from sheet(results, "huang-2", title, rows)
+
+
+def huang_3(results: Results) -> Iterator[Drawing]:
+    rows: list[Row] = []
+    for experiment in ("genes", "reads"):
+        runs = paper_runs(results, experiment)
+        rows += [*_gene_total_rows(results, runs), *level_rows(results, runs)]
+    yield from sheet(
+        results, "huang-3", "Fewer genes and fewer reads (Huang et al., Figure 3)", rows
+    )
+
+
+def huang_s6(results: Results) -> Iterator[Drawing]:
+    runs = paper_runs(results, "variable_genes").dropna(subset="variant")
+    if runs.empty:
+        return
+    runs = runs.assign(level=runs["variant"].str.removeprefix("n_genes="))
+    draw = partial(_sweep_boxes, runs=runs, style=looks(results.study["methods"]))
+    caption = (
+        "Accuracy between datasets as the signature is given more variable genes. Each dot is a "
+        "run that finished; boxes span the quartiles, and whiskers the range."
+    )
+    rows = [Row("Accuracy", caption, 2.2, draw, runs, needs_legend=True)]
+    numbers = results.rows("condition_numbers", "variable_genes")
+    if len(numbers):
+        caption = "The signature matrix's condition number on each pair; lower is more stable."
+        rows.append(Row("Condition number", caption, 2, partial(_conditions, numbers=numbers)))
+    title = "The number of variable genes for CP and RPC (Huang et al., Figure S6)"
+    yield from sheet(results, "huang-s6", title, rows)
+
+
+def levels_of(runs: pd.DataFrame) -> list[str]:
+    """Numbers in rising order; names in the config's order."""
+    levels = pd.Series(runs["level"].dropna().unique())
+    numbers = pd.to_numeric(levels, errors="coerce")
+    return list(levels[numbers.argsort()] if numbers.notna().all() else levels)
+
+
+def level_name(runs: pd.DataFrame) -> str:
+    experiment, kind = runs[["experiment", "kind"]].iloc[0]
+    by_name = LEVEL_NAMES.get(experiment.removesuffix("_apart")) if kind == "transfer" else None
+    return by_name or LEVEL_NAMES.get(kind, "Level")
+
+
+def level_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
+    """A row of the paper's three metrics for each dataset."""
+    style = looks(results.study["methods"])
+    for dataset, own in runs.groupby("dataset", sort=False):
+        steps = own[["level", "variant"]].apply(lambda step: ", ".join(step.dropna()), axis=1)
+        own = own.assign(level=steps.replace("", "all"))
+        draw = partial(_metric_lines, runs=own, style=style)
+        heading = f"{level_name(own)} ({short(dataset)})"
+        yield Row(heading, LINES_CAPTION, 2.15, draw, own, needs_legend=True)
+
+
+def _metric_lines(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
+    for axes, metric in zip(strip.subplots(1, len(PAPER_METRICS)), PAPER_METRICS, strict=True):
+        level_lines(axes, runs, levels_of(runs), metric, style)
+        axes.set(xlabel=level_name(runs), ylabel=METRIC_NAMES[metric])
+
+
+def _first_tasks(table: pd.DataFrame, runs: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """For each level, the description of its first task."""
+    described = table.merge(runs[["dataset", "task", "level"]].drop_duplicates("level").dropna())
+    return {level: described[described["level"] == level] for level in levels_of(described)}
+
+
+def _pca_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
+    cells = results.rows("embedding", "de_scale")
+    if len(cells) and len(runs) and (panels := _first_tasks(cells, runs)):
+        caption = (
+            "The first two principal components of the first query at each DE scale, with a "
+            "colour for each type: the lower the scale, the more alike the types."
+        )
+        shown = dict(list(panels.items())[:_MOST_PCA_PANELS])
+        yield Row("The simulated queries", caption, 1.8, partial(_pca, panels=shown))
+
+
+def _pca(strip: SubFigure, panels: dict[str, pd.DataFrame]) -> None:
+    types = sorted({name for cells in panels.values() for name in cells["type"]})
+    grid, handles = strip.subplots(1, len(panels), squeeze=False)[0], {}
+    for axes, (level, cells) in zip(grid, panels.items(), strict=True):
+        for name, members in cells.groupby("type"):
+            number = types.index(name)
+            colour = _TYPE_COLOURS[number % len(_TYPE_COLOURS)]
+            marker = _TYPE_MARKERS[number % len(_TYPE_MARKERS)]
+            dots = {"ls": "", "ms": 1.6, "mew": 0, "alpha": 0.7, "rasterized": True}
+            [handles[name]] = axes.plot(
+                members["pc1"], members["pc2"], color=colour, marker=marker, **dots
+            )
+        axes.set(title=short(level, 20), xlabel="PC 1", xticks=[], yticks=[])
+    grid[0].set_ylabel("PC 2")
+    if len(types) <= _MOST_IN_LEGEND:
+        labels = [short(name, 16) for name in handles]
+        place = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handletextpad": 0}
+        grid[-1].legend(handles.values(), labels, markerscale=3, **place)
+
+
+def _gene_total_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
+    totals = results.rows("gene_totals", *runs["experiment"].unique())
+    if len(totals) and (panels := _first_tasks(totals, runs)):
+        caption = "How many of the query's genes have each total count, in each level's first draw."
+        draw = partial(_gene_totals, panels=panels, what=level_name(runs))
+        yield Row("The query after downsampling", caption, 1.4, draw)
+
+
+def _gene_totals(strip: SubFigure, panels: dict[str, pd.DataFrame], what: str) -> None:
+    axes = strip.subplots()
+    shades = colormaps["Blues"](np.linspace(0.45, 1, len(panels)))
+    for (level, bins), shade in zip(panels.items(), shades, strict=True):
+        bins = bins[bins["log10_total"] <= bins["log10_total"][bins["genes"] > 0].max() + 0.25]
+        axes.step(bins["log10_total"], bins["genes"], where="mid", color=shade, label=level)
+    axes.set(xlabel="Total count of a gene, log10(1 + total)", ylabel="Genes", ylim=(0, None))
+    axes.legend(title=what, loc="center left", bbox_to_anchor=(1, 0.5), alignment="left")
+
+
+def _sweep_boxes(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
+    axes, levels, methods = strip.subplots(), levels_of(runs), list(runs["method"].unique())
+    width = 0.7 / len(methods)
+    for (level, method), own in runs.groupby(["level", "method"]):
+        position = levels.index(level) - 0.35 + width * (methods.index(method) + 0.5)
+        look = style[method]
+        box(axes, own["accuracy"], position, look.colour, width * 0.85)
+        axes.plot(position, own["accuracy"].median(), marker=look.marker, color=look.colour)
+    label_levels(axes, levels, whole_page=True)
+    score_axis(axes, runs["accuracy"])
+    axes.set(xlabel="Variable genes", ylabel="Accuracy")
+
+
+def _conditions(strip: SubFigure, numbers: pd.DataFrame) -> None:
+    axes, by_size = strip.subplots(), numbers.groupby("n_genes")["condition_number"]
+    for position, (_, values) in enumerate(by_size):
+        box(axes, np.log10(values[np.isfinite(values)]), position, "#555555", 0.4)
+    label_levels(axes, [str(size) for size in by_size.groups], whole_page=True)
+    axes.set(xlabel="Variable genes", ylabel="log10 of the condition number")

@@ -1,0 +1,55 @@
+"""A figure made of rows of panels, lettered from the top. Rows without data take no room."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import count, product
+from string import ascii_uppercase
+
+import pandas as pd
+from matplotlib.figure import SubFigure
+
+from annobench.report.figure import Drawing, Results
+from annobench.report.plots import legend_height, method_legend
+from annobench.report.selection import basis
+from annobench.report.style import looks, new_figure
+
+
+def letters() -> Iterator[str]:
+    for length in count(1):
+        yield from map("".join, product(ascii_uppercase, repeat=length))
+
+
+@dataclass(frozen=True)
+class Row:
+    heading: str
+    caption: str
+    height: float  # inches
+    draw: Callable[[SubFigure], None]
+    runs: pd.DataFrame = field(default_factory=pd.DataFrame)  # those that it shows
+    needs_legend: bool = False
+
+
+def sheet(results: Results, name: str, title: str, rows: Iterable[Row]) -> Iterator[Drawing]:
+    rows = list(rows)
+    shown = [row.runs for row in rows if len(row.runs)]
+    if not shown:
+        return
+    in_legend = {method for row in rows if row.needs_legend for method in row.runs["method"]}
+    methods = [method for method in results.study["methods"] if method in in_legend]
+    heights = [row.height for row in rows] + ([legend_height(methods)] if methods else [])
+    figure = new_figure(sum(heights))
+    strips = figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+    captions: dict[str, list[str]] = {}
+    for row, strip, letter in zip(rows, strips, letters(), strict=False):
+        heading = f"{letter}  {row.heading}" if len(rows) > 1 else row.heading
+        strip.suptitle(heading, x=0.006, ha="left", size=7.5, weight="bold")
+        row.draw(strip)
+        captions.setdefault(row.caption, []).append(letter)
+    if methods:
+        method_legend(strips[-1], methods, looks(results.study["methods"]))
+    caption = " ".join(
+        f"({', '.join(panels)}) {text}" if len(rows) > 1 else text
+        for text, panels in captions.items()
+    )
+    runs = pd.concat(shown)
+    yield Drawing(name, title, caption, basis(runs[~runs.index.duplicated()]), figure)

@@ -1,0 +1,82 @@
+"""Made-up tables in the workflow's layout, for testing what is drawn and written from them."""
+
+import json
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from annobench.config.methods import MethodSpec, built_in_methods
+from annobench.evaluate.ranks import rank_methods
+from annobench.evaluate.runs import RUN
+from annobench.evaluate.scores import FIRST_COLUMNS
+from annobench.evaluate.wilcoxon import wilcoxon_tests
+from annobench.report.figure import Results
+from annobench.tables import write_table
+
+METRICS = ("accuracy", "ari", "v_measure", "nmi", "macro_f1", "unseen_rejected")
+
+
+def record(method):
+    spec = built_in_methods().get(method, MethodSpec(python="own.py:annotate"))
+    return spec.model_dump() | {"versions": {"numpy": "2.0"}}
+
+
+def run(experiment, method, score=0.9, dataset="pair", task="all", **columns):
+    """One row of scores.csv. Only a run that is ok has scores."""
+    row = {
+        "experiment": experiment,
+        "dataset": dataset,
+        "task": task,
+        "method": method,
+        "status": "ok",
+        "kind": "folds" if experiment == "intra" else "transfer",
+        "implementation": record(method)["implementation"],
+        "launch": "forked",
+        "wall_s": 2.0,
+        "method_s": 1.0,
+        "peak_mb": 200.0,
+        "repeat": 1,
+        "query_cells": 100,
+        "query_genes": 500,
+    } | columns
+    scores = dict.fromkeys(METRICS, score) | {"unassigned": 0.0, "types_used": 2}
+    return scores | row if row["status"] == "ok" else row
+
+
+def cells_of(runs, sizes):
+    """The tables `types` and `confusion`, for runs whose queries hold types of these sizes."""
+    types, confusion = [], []
+    for row, (name, cells) in product(runs, sizes.items()):
+        if row["status"] == "ok":
+            key, right = {column: row[column] for column in RUN}, round(cells * row["accuracy"])
+            types.append(key | {"type": name, "cells": cells, "accuracy": right / cells})
+            confusion.append(key | {"truth": name, "label": name, "cells": right})
+            confusion.append(key | {"truth": name, "label": np.nan, "cells": cells - right})
+    return {
+        "types": pd.DataFrame(types, columns=[*RUN, "type", "cells", "accuracy"]).assign(
+            unseen=False
+        ),
+        "confusion": pd.DataFrame(confusion, columns=[*RUN, "truth", "label", "cells"]).assign(
+            unseen=False
+        ),
+    }
+
+
+def write_study(outdir, runs, **tables):
+    scores = pd.DataFrame(runs).reindex(columns=FIRST_COLUMNS)
+    tables = cells_of(runs, {"alpha": 60, "beta": 40}) | tables
+    tables |= {"ranks": rank_methods(scores, tables["types"]), "wilcoxon": wilcoxon_tests(scores)}
+    for name, table in (tables | {"scores": scores}).items():
+        write_table(table, outdir / "tables" / f"{name}.csv")
+    study = {
+        "seed": 7,
+        "simulator": "python",
+        "limits": {"timeout_s": 60, "memory_mb": 1000},
+        "experiments": {row["experiment"]: {"kind": row["kind"]} for row in runs},
+        "methods": {method: record(method) for method in scores["method"].unique()},
+        "datasets": {},
+        "file_hashes": {"pair.h5ad": "0123abcd"},
+    }
+    (outdir / "study.json").write_text(json.dumps(study))
+    return Results.read(outdir / "study.json")
