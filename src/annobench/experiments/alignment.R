@@ -18,11 +18,13 @@ integrate <- function(reference, query, genes, n_genes, n_dimensions, seed) {
 
   # A cell is corrected by its k.weight nearest anchored cells, so there must be that many.
   pairs <- anchors@anchors
-  anchored <- min(vapply(1:2, function(side) length(unique(pairs$cell1[pairs$dataset1 == side])), 0))
+  anchored_in <- function(side) length(unique(pairs$cell1[pairs$dataset1 == side]))
+  anchored <- min(anchored_in(1), anchored_in(2))
   if (anchored < 10) {
     not_applicable("alignment needs anchors in 10 cells of each side, and found ", anchored)
   }
-  merged <- Seurat::IntegrateData(anchors, dims = dims, k.weight = min(100, anchored), verbose = FALSE)
+  k_weight <- min(100, anchored)
+  merged <- Seurat::IntegrateData(anchors, dims = dims, k.weight = k_weight, verbose = FALSE)
 
   values <- SeuratObject::GetAssayData(merged, assay = "integrated")
   kept <- which(genes %in% rownames(values))

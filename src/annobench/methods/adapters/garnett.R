@@ -46,7 +46,8 @@ cell_data_set <- function(counts) {
   about <- function(...) Biobase::AnnotatedDataFrame(data.frame(..., row.names = ..1))
   cells <- monocle::newCellDataSet(
     counts,
-    phenoData = about(cell = colnames(counts)), featureData = about(gene_short_name = rownames(counts))
+    phenoData = about(cell = colnames(counts)),
+    featureData = about(gene_short_name = rownames(counts))
   )
   BiocGenerics::estimateSizeFactors(cells)
 }
