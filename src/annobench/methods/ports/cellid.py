@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse, stats
-from scipy.sparse.linalg import LinearOperator, svds
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from annobench.errors import NotApplicableError
 from annobench.methods.contract import Markers, Prediction
@@ -17,7 +17,7 @@ DIMENSIONS = 50
 SIGNATURE_GENES = 200
 LEAST_MARKERS = 10
 LEAST_SCORE = 2
-SVD_TOLERANCE = 1e-2  # SciPy squares it
+TOLERANCE = 1e-4
 BLOCK_CELLS = 1024
 
 
@@ -47,6 +47,40 @@ def _gene_statistics(
     return np.where(detected < n_cells, 0.0, lowest), sums / n_cells, highest
 
 
+@kernel("f4[::1](f4[::1], u4[::1], i8[::1], f4[::1], f8)", fastmath=True)
+def _project_and_return(
+    data: np.ndarray, genes: np.ndarray, indptr: np.ndarray, loadings: np.ndarray, centre: float
+) -> np.ndarray:
+    """X' (X loadings - centre), reading each cell from memory once."""
+    out = np.zeros_like(loadings)
+    for row in range(len(indptr) - 1):
+        values, columns = data[indptr[row] : indptr[row + 1]], genes[indptr[row] : indptr[row + 1]]
+        product = np.float32(0)
+        for entry in range(len(values)):
+            product += values[entry] * loadings[columns[entry]]
+        position = np.float32(product - centre)
+        for entry in range(len(values)):
+            out[columns[entry]] += position * values[entry]
+    return out
+
+
+def _leading_loadings(
+    values: sparse.csr_matrix, means: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Genes x DIMENSIONS: the principal axes of the weighted genes, times the weights."""
+    n_genes = values.shape[1]
+    genes, indptr = values.indices.view(np.uint32), values.indptr.astype(np.int64)
+
+    def times_covariance(vector: np.ndarray) -> np.ndarray:
+        loadings = (weights * vector).astype(np.float32)
+        return weights * _project_and_return(values.data, genes, indptr, loadings, means @ loadings)
+
+    covariance = LinearOperator((n_genes, n_genes), times_covariance, dtype=np.float64)
+    start = times_covariance(np.random.default_rng(0).standard_normal(n_genes))
+    _, axes = eigsh(covariance, DIMENSIONS, which="LA", v0=start, tol=TOLERANCE)
+    return weights[:, None] * axes
+
+
 def correspondence_analysis(query: AnnData) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The coordinates of the cells and of the varying genes, and those genes' positions.
 
@@ -64,19 +98,13 @@ def correspondence_analysis(query: AnnData) -> tuple[np.ndarray, np.ndarray, np.
     weights = np.zeros(query.n_vars)
     weights[varying] = ((means - lowest) * (highest - means))[varying] ** -0.5
 
-    # Single precision throughout, or SciPy would convert the matrix for every product.
-    def to_cells(loadings: np.ndarray) -> np.ndarray:
-        product = values @ (weights * loadings.ravel()).astype(np.float32)
-        return product - product.mean(dtype=np.float64)
-
-    def to_genes(positions: np.ndarray) -> np.ndarray:
-        return weights * (values.T @ (positions.ravel() - positions.mean()).astype(np.float32))
-
-    operator = LinearOperator(values.shape, to_cells, to_genes, dtype=np.float64)
-    start = np.random.default_rng(0).standard_normal(min(values.shape))
-    vectors = svds(operator, DIMENSIONS, tol=SVD_TOLERANCE, v0=start)[0]
-    cells = np.sqrt(query.n_obs) * vectors
-    weighted_sums = values.T @ (cells - cells.mean(axis=0)).astype(np.float32)
+    loadings = _leading_loadings(values, means, weights)
+    # In single precision, or SciPy would convert the whole matrix.
+    cells = (values @ loadings.astype(np.float32)).astype(float)
+    cells -= cells.mean(axis=0)
+    deviations = cells.std(axis=0)
+    cells /= np.where(deviations > 0, deviations, 1)
+    weighted_sums = values.T @ cells.astype(np.float32)
     genes = weighted_sums[varying] / (query.n_obs * (means - lowest)[varying, None])
     return cells, genes, varying
 
