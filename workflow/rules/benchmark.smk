@@ -5,6 +5,8 @@ rule dataset:
         OUT / "logs/datasets/{key}.log",
     params:
         order=lambda wildcards: PLAN.datasets[wildcards.key].json,
+    # Data come first, so that a fault in them stops the run before hours go to methods.
+    priority: 1
     message:
         "Preparing {wildcards.key}"
     shell:
@@ -20,6 +22,7 @@ rule tasks:
         OUT / "logs/tasks/{key}.log",
     params:
         order=lambda wildcards: PLAN.tasks[wildcards.key].json,
+    priority: 1
     message:
         "Making the tasks of {wildcards.key}"
     shell:

@@ -10,7 +10,7 @@ import pandas as pd
 import yaml
 from anndata import AnnData
 
-from annobench.cli.options import method_named, study_from
+from annobench.cli.options import study_from
 from annobench.config.methods import MethodSpec
 from annobench.data.genes import match_genes, match_markers
 from annobench.data.load import load_counts, read_any
@@ -27,8 +27,7 @@ from annobench.tables import write_table
 
 def main(arguments: Namespace) -> None:
     name = arguments.method
-    spec = method_named(name, study_from(arguments.configfile))
-    spec = MethodSpec(**spec.model_dump() | {"params": spec.params | _params(arguments.param)})
+    spec = study_from(arguments.configfile).method(name, _params(arguments.param))
     _check_arguments(arguments, spec)
     if missing := inspect_methods({name: spec})[name].missing:
         raise NotInstalledError(f"{name} can't run here: {missing}")
@@ -124,6 +123,7 @@ def _tell(notes: list[str]) -> None:
 def _write_query(source: Path, table: pd.DataFrame, out: Path) -> None:
     """The query as it was, with new columns in `obs`. None of its own is replaced."""
     query = read_any(source)
+    query.uns.pop("labels_from_table", None)
     # HDF5 reads a slash in a column's name as a folder.
     table = table.rename(columns=lambda name: name.replace("/", "∕"))
     prefix = ""

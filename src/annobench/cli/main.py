@@ -21,8 +21,10 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--configfile",
             type=Path,
+            nargs="+",
+            default=[],
             metavar="F",
-            help="your config, or a built-in one: config/smoke.yaml, config/paper.yaml, ...",
+            help="your config, or a built-in one such as config/smoke.yaml; several are merged",
         )
         return command
 
@@ -30,6 +32,9 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--retry-failed", action="store_true", help="run again whatever failed or was unavailable"
     )
+    add("check", "Check the config, the data and the packages, and run no method.")
+    check_method = add("check-method", "Check that a method keeps the contract.")
+    check_method.add_argument("name", metavar="NAME", help="see `annobench methods`")
     add("methods", "List the methods, what they need, and whether it is installed.")
 
     annotate = add("annotate", "Label one query with one method.")

@@ -7,7 +7,8 @@ from annobench.plan.methods import inspect_methods
 
 
 def main(arguments: Namespace) -> None:
-    methods = study_from(arguments.configfile).methods
+    study = study_from(arguments.configfile)
+    methods = {name: study.method(name) for name in study.methods}
     installations = inspect_methods(methods)
     rows = [("METHOD", "KIND", "NEEDS", "INSTALLED")] + [
         (

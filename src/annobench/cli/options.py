@@ -1,11 +1,10 @@
 """Options that several commands share."""
 
 from pathlib import Path
+from typing import Any
 
 from annobench.config.load import load_study, read_config
-from annobench.config.methods import MethodSpec
 from annobench.config.study import Study
-from annobench.errors import InputError, unknown_name
 from annobench.project import CONFIGS
 
 
@@ -16,11 +15,15 @@ def config_path(given: Path) -> Path:
     return built_in if is_built_in else given
 
 
-def study_from(configfile: Path | None) -> Study:
-    return load_study(read_config(config_path(configfile)) if configfile else {})
+def config_from(configfiles: list[Path]) -> dict[str, Any]:
+    """Merged as Snakemake merges them."""
+    config, *overlays = [read_config(config_path(path)) for path in configfiles] or [{}]
+    for overlay in overlays:
+        from snakemake.utils import update_config
+
+        update_config(config, overlay)
+    return config
 
 
-def method_named(name: str, study: Study) -> MethodSpec:
-    if name not in study.methods:
-        raise InputError(unknown_name("method", name, study.methods))
-    return study.methods[name]
+def study_from(configfiles: list[Path]) -> Study:
+    return load_study(config_from(configfiles))

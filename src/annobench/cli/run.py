@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 import yaml
 
-from annobench.cli.options import config_path
-from annobench.config.load import load_study, read_config
+from annobench.cli.options import config_from, config_path
+from annobench.config.load import load_study
 from annobench.plan.jobs import Plan
 from annobench.project import SNAKEFILE
 from annobench.runner.retry import reopen_failures
@@ -15,10 +15,9 @@ from annobench.runner.retry import reopen_failures
 
 def main(arguments: Namespace) -> None:
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(SNAKEFILE)]
-    config = {}
+    config = config_from(arguments.configfile)
     if arguments.configfile:
-        config = read_config(config_path(arguments.configfile))
-        command += ["--configfile", str(config_path(arguments.configfile))]
+        command += ["--configfile", *(str(config_path(path)) for path in arguments.configfile)]
     if arguments.retry_failed:
         reopened = reopen_failures(Plan(load_study(config | _overrides(arguments.others))))
         print(f"Retrying {reopened} failed runs and downloads.", file=sys.stderr)

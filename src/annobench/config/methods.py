@@ -23,6 +23,8 @@ class MethodSpec(Section):
     params: dict[str, Any] = {}
     features: Literal["genes", "pca"] = "genes"  # what a scikit-learn class is fitted on
 
+    members: dict[str, "MethodSpec"] = {}  # the records of the methods that a consensus names
+
     needs: Literal["reference", "markers", "reference_and_markers"] = "reference"
     packages: list[str] = []  # Python distributions
     r_packages: list[str] = []

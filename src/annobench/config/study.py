@@ -1,7 +1,7 @@
 """The whole config."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path
 from pydantic import AfterValidator, Field, field_validator
@@ -11,7 +11,7 @@ from annobench.config.datasets import DatasetSpec, MarkerSpec, catalogue_entries
 from annobench.config.experiments import ExperimentSpec
 from annobench.config.methods import MethodSpec
 from annobench.config.simulations import SimulationSpec
-from annobench.errors import unknown_name
+from annobench.errors import InputError, unknown_name
 
 
 def _known_term(term: str) -> str:
@@ -45,6 +45,13 @@ class Limits(Section):
     memory_mb: float = Field(default=16000, gt=0)
 
 
+class Budget(Section):
+    """What the user is ready to spend on one run; the report recommends a method within it."""
+
+    seconds: float | None = Field(default=None, gt=0)
+    memory_mb: float | None = Field(default=None, gt=0)
+
+
 class Selection(Section):
     """Which of the definitions run."""
 
@@ -61,6 +68,7 @@ class Study(Section):
     seed: int = 1
     simulator: Literal["python", "splatter"] = "python"
     limits: Limits = Limits()
+    budget: Budget = Budget()
 
     datasets: dict[str, DatasetSpec] = {}
     pairs: dict[str, PairSpec] = {}
@@ -77,3 +85,19 @@ class Study(Section):
     @classmethod
     def _expand_home(cls, path: Path) -> Path:
         return path.expanduser()
+
+    def method(self, name: str, params: dict[str, Any] | None = None) -> MethodSpec:
+        """A method's record with further parameters and, for a consensus, with its members."""
+        if name not in self.methods:
+            raise InputError(unknown_name("method", name, self.methods))
+        record = self.methods[name]
+        record = MethodSpec(**dict(record) | {"params": record.params | (params or {})})
+        if record.tool != "consensus":
+            return record
+        names = record.params["methods"]
+        names = names.replace(",", " ").split() if isinstance(names, str) else names
+        if not isinstance(names, list) or len(set(map(str, names))) < 2:
+            raise InputError(f"{name}: `methods` must list at least two methods")
+        if any(self.methods[one].tool == "consensus" for one in self.methods.keys() & set(names)):
+            raise InputError(f"{name}: a consensus can't be a member of another")
+        return record.model_copy(update={"members": {one: self.method(str(one)) for one in names}})

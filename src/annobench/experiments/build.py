@@ -84,4 +84,6 @@ def _sizes(inputs: Inputs) -> dict[str, int]:
     if inputs.reference is not None:
         sizes["reference_cells"] = inputs.reference.n_obs
         sizes["reference_types"] = inputs.reference.obs["cell_type"].nunique()
+        sizes["shared_genes"] = int(inputs.query.var_names.isin(inputs.reference.var_names).sum())
+        sizes["shared_types"] = inputs.answers["truth"][~inputs.answers["unseen"]].nunique()
     return sizes | {"query_types": inputs.answers["truth"].nunique()}

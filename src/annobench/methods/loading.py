@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -21,7 +22,11 @@ def load_method(spec: MethodSpec) -> Callable:
         estimator = _attribute(_import(module), name)
         return importlib.import_module("annobench.methods.estimator").load(estimator, spec.features)
     module, _, name = str(spec.python).rpartition(":")
-    return _attribute(_import(module), name)
+    function = _attribute(_import(module), name)
+    if spec.members:
+        members = {name: (member, load_method(member)) for name, member in spec.members.items()}
+        return partial(function, members)
+    return function
 
 
 def _import(name: str) -> ModuleType:

@@ -15,6 +15,7 @@ from annobench.project import PACKAGE
 # Config sections reach jobs as values, which are hashed themselves.
 _SHAPES_NO_RESULT = (PACKAGE / "config", PACKAGE / "errors.py", PACKAGE / "files.py")
 _R_PACKAGE = re.compile(r"""(?:library|require|requireNamespace)\(["']?([\w.]+)|([\w.]+)::""")
+_DATA_FILE = re.compile(r'"([\w./-]+\.(?:R|yaml|csv|tsv|html|jinja|j2|css|js))"')
 _R_SOURCE = re.compile(r"""["']([^"'\n]+\.[Rr])["']""")
 
 
@@ -55,7 +56,7 @@ def code_behind(*entries: Path) -> Code:
             continue
         code.files.add(path)
         if path.suffix == ".py":
-            pending += [script for script in [path.with_suffix(".R")] if script.is_file()]
+            pending += _companions(path)
             for name in _imports(path):
                 top = name.partition(".")[0]
                 roots = [str(PACKAGE.parent)] if top == "annobench" else [str(path.parent), *own]
@@ -63,12 +64,20 @@ def code_behind(*entries: Path) -> Code:
                     pending.append(found)
                 elif top != "annobench":
                     code.modules.add(top)
-        else:
+        elif path.suffix.upper() == ".R":
             text = path.read_text(errors="replace")
             code.r_packages |= {one or other for one, other in _R_PACKAGE.findall(text)}
             for name in _R_SOURCE.findall(text):
                 pending += [file for file in (path.parent / name, Path(name)) if file.is_file()]
     return code
+
+
+def _companions(module: Path) -> list[Path]:
+    """The R code, templates and tables that one of our own modules names."""
+    if not module.is_relative_to(PACKAGE):
+        return []
+    named = [module.parent / name for name in _DATA_FILE.findall(module.read_text("utf-8"))]
+    return [path for path in (module.with_suffix(".R"), *named) if path.is_file()]
 
 
 def stage_digest(*modules: str) -> str:

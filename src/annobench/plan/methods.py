@@ -45,12 +45,19 @@ def inspect_methods(methods: Mapping[str, MethodSpec]) -> dict[str, Installation
         versions = python_versions({*needed, *_distributions_of(code[name].modules)})
         versions |= {package: in_r[package] for package in sorted(r_names[name])}
         fingerprint = digest(
-            spec.model_dump(exclude={"citation", "install", "exempt", "python", "r"}),
+            spec.model_dump(exclude={"citation", "install", "exempt", "python", "r", "members"}),
             (spec.r or spec.python or "").rpartition(":")[2],
             code[name].digest,
             versions,
         )
-        installations[name] = Installation(fingerprint, versions, _missing(spec, versions))
+        missing = _missing(spec, versions)
+        for member, found in inspect_methods(spec.members).items():
+            fingerprint, versions = (
+                digest(fingerprint, found.fingerprint),
+                versions | found.versions,
+            )
+            missing = missing or (found.missing and f"its member {member}: {found.missing}")
+        installations[name] = Installation(fingerprint, versions, missing)
     return installations
 
 

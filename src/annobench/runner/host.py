@@ -3,6 +3,7 @@
 It has a session of its own, so it outlives a killed workflow just long enough to end the method.
 """
 
+import faulthandler
 import multiprocessing
 import os
 import pickle
@@ -16,13 +17,14 @@ from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from annobench.config.methods import MethodSpec
 from annobench.config.study import Limits
 from annobench.runner import processes
 from annobench.runner.run import Outcome, Run, outcome_of
 
+LOADING_S = 60  # beyond the limit on a run, for start-up and a first compilation
 _FORK = multiprocessing.get_context("fork")
 
 
@@ -38,15 +40,15 @@ class Host:
 
     def __enter__(self) -> Self:
         self._process.start()
-        usage = processes.watch_children(self._limits, self._has_answered, time.monotonic())
+        limits = self._limits.model_copy(update={"timeout_s": self._limits.timeout_s + LOADING_S})
+        usage = processes.watch_children(limits, self._has_answered, time.monotonic())
         if usage.overrun:
-            status, reason = usage.overrun
-            self.load_failure = Outcome(status, f"{reason} while loading")
-        elif self._connection.poll():
-            self.load_failure = self._connection.recv()
-        else:
-            ended = processes.describe_exit(self._process.exitcode)
-            self.load_failure = Outcome("failed", f"{ended} while loading")
+            self.load_failure = Outcome(usage.overrun[0], f"{usage.overrun[1]} while loading")
+            return self
+        try:
+            self.load_failure = self._receive()
+        except ChildProcessError as error:
+            self.load_failure = Outcome("failed", f"while loading, {error}")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -57,13 +59,18 @@ class Host:
         if self.load_failure:
             return self.load_failure
         self._connection.send(run)
-        while not self._has_answered():
-            self._connection.poll(1)
-        if not self._connection.poll():
-            raise RuntimeError(f"the runner {processes.describe_exit(self._process.exitcode)}")
-        if isinstance(answer := self._connection.recv(), Exception):
+        if isinstance(answer := self._receive(), Exception):
             raise answer
         return answer
+
+    def _receive(self) -> Any:
+        while not self._has_answered():
+            self._connection.poll(1)
+        with suppress(EOFError):
+            if self._connection.poll():
+                return self._connection.recv()
+        self._process.join()
+        raise ChildProcessError(f"the process {processes.describe_exit(self._process.exitcode)}")
 
     def _has_answered(self) -> bool:
         return self._connection.poll() or not self._process.is_alive()
@@ -148,3 +155,4 @@ def _send_output_to(log: Path) -> None:
         for descriptor in (1, 2):
             os.dup2(stream.fileno(), descriptor)
     sys.stdout = sys.stderr = os.fdopen(2, "w", buffering=1, closefd=False, errors="replace")
+    faulthandler.enable()

@@ -1,6 +1,5 @@
 """Runs one method on a set of tasks. Whatever the method does, each run becomes a row."""
 
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import product
@@ -29,7 +28,7 @@ def run_job(order: dict[str, Any], output: Path, log: Path) -> None:
     earlier = _reusable_rows(folder, outdir, limits)
     rows, host = [], None
     with ExitStack() as stack:
-        for task, variant in product(task_set.tasks, list(_variants(spec, order["sweep"]))):
+        for task, variant in product(task_set.tasks, variants(spec, order["sweep"])):
             shown = ", ".join(f"{name}={value}" for name, value in variant.items())
             name = f"{task.name}, {shown}" if shown else task.name
             key = digest(order["fingerprint"], order["launch"], vars(task), variant)
@@ -67,9 +66,10 @@ def run_job(order: dict[str, Any], output: Path, log: Path) -> None:
     unfinished(output).unlink(missing_ok=True)
 
 
-def _variants(spec: MethodSpec, sweep: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+def variants(spec: MethodSpec, sweep: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    """Every combination of the swept parameters that the method has."""
     swept = {name: values for name, values in sweep.items() if name in spec.params}
-    return (dict(zip(swept, values, strict=True)) for values in product(*swept.values()))
+    return [dict(zip(swept, values, strict=True)) for values in product(*swept.values())]
 
 
 def _rejecting(spec: MethodSpec, task: Task) -> dict[str, bool]:

@@ -42,3 +42,8 @@ random:
   tool: random
   implementation: control
   takes_aligned: true
+
+consensus:
+  python: "annobench.methods.consensus:annotate"
+  params: {methods: [singler-py, seurat-py, rpc-py, singlecellnet-py, logistic]}
+  tool: consensus

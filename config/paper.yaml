@@ -1,3 +1,18 @@
+# Both papers at their own sizes, on their own datasets. It downloads several GB; docs/datasets.md
+# says which addresses have never been tried, and how to put a file in place by hand.
+
+outdir: results/paper
+limits: {timeout_s: 21600, memory_mb: 100000}
+
+run:
+  experiments:
+    [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
+     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart]
+  datasets:
+    [pbmc-sorted, pbmc-3k, pancreas-celseq2, pancreas-fluidigm,
+     tm-full-smartseq2, tm-full-10x, tm-lung-smartseq2, tm-lung-10x]
+  pairs: [pbmc, pancreas, tm-full, tm-lung, simulation-1]
+
 # The real datasets of both papers, from the catalogue (docs/datasets.md). Neither paper says exactly
 # which cells it kept or how it merged labels, so sizes differ from the published ones. Every
 # `rename_labels` here is model-labelled: made from the names of the labels, not by the studies.
@@ -69,3 +84,74 @@ pairs:
 markers:
   panglaodb: {catalogue: panglaodb-2020, species: human}
   cellmarker: {catalogue: cellmarker-1, species: human}
+
+simulations:
+  simulation-2: &simulation-2
+    splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3}
+    levels:
+      low: {de_fac_scale: [0.1, 0.3, 0.1, 0.3, 0.2]}
+      low-moderate: {de_fac_scale: [0.3, 0.5, 0.3, 0.5, 0.4]}
+      moderate: {de_fac_scale: [0.5, 0.7, 0.5, 0.7, 0.6]}
+      high: {de_fac_scale: [0.7, 0.9, 0.7, 0.9, 0.8]}
+    seeds: [202001, 202002, 202003, 202004, 202005]
+  simulation-3: &simulation-3
+    splat: {n_cells: 10000, n_genes: 20000}
+    levels:
+      "10": {n_groups: 10}
+      "20": {n_groups: 20}
+      "30": {n_groups: 30}
+      "40": {n_groups: 40}
+      "50": {n_groups: 50}
+  simulation-4: &simulation-4
+    splat:
+      n_cells: 2000
+      n_genes: 10000
+      group_prob: [512, 256, 128, 64, 32, 16, 10, 4, 2] # of 1,024
+    seeds: [202001, 202002, 202003, 202004, 202005, 202006, 202007, 202008, 202009, 202010]
+  simulation-5:
+    splat: {n_genes: 20000, n_groups: 5}
+    levels:
+      "5000": {n_cells: 5000}
+      "10000": {n_cells: 10000}
+      "15000": {n_cells: 15000}
+      "20000": {n_cells: 20000}
+      "25000": {n_cells: 25000}
+      "50000": {n_cells: 50000}
+  simulation-2-apart: {<<: *simulation-2, apart: true}
+  simulation-3-apart: {<<: *simulation-3, apart: true}
+  simulation-4-apart: {<<: *simulation-4, apart: true}
+
+# Those not named here are as in config.yaml.
+experiments:
+  scaling:
+    kind: transfer
+    pairs: [simulation-5]
+    launch: fresh
+    repeats: 5
+    methods: &ports
+      [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+       scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+  unknown:
+    kind: unknown
+    pairs: [simulation-1]
+    levels: [1, 2]
+    methods: [scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+  genes:
+    kind: genes
+    pairs: [pancreas]
+    levels: [5000, 10000, 15000]
+    repeats: 5
+    describe: [gene_totals]
+    methods: *ports
+  reads:
+    kind: reads
+    pairs: [pancreas]
+    levels: [0.25, 0.5, 0.75]
+    repeats: 2
+    describe: [gene_totals]
+    methods: *ports
+  donors:
+    kind: folds
+    by: group
+    datasets: [tm-full-smartseq2, tm-full-10x, tm-lung-smartseq2, tm-lung-10x]
+    methods: *ports

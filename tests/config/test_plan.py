@@ -1,0 +1,97 @@
+"""A change asks for the jobs that it touches, and for no others."""
+
+import os
+
+import pytest
+from toy import toy_cells, toy_config
+
+from annobench.config.load import load_study
+from annobench.plan import code, methods
+from annobench.plan.jobs import Plan
+
+
+def jobs(config):
+    # A process plans once, so these are kept for its lifetime.
+    for remembered in (code._file_digest, code._imports):
+        remembered.cache_clear()
+    plan = Plan(load_study(config))
+    return {
+        key: job.title
+        for stage in (plan.datasets, plan.tasks, plan.predictions)
+        for key, job in stage.items()
+    }
+
+
+def new_jobs(before, config):
+    return {title for key, title in jobs(config).items() if key not in before}
+
+
+@pytest.fixture
+def config(tmp_path):
+    (tmp_path / "mine.py").write_text("import helper, yaml\ndef annotate(reference, query): ...")
+    (tmp_path / "helper.py").write_text("K = 1")
+    (tmp_path / "mine.R").write_text('source("helper.R")')
+    (tmp_path / "helper.R").write_text("k <- 1")
+    mine = {
+        "mine": {"python": f"{tmp_path}/mine.py:annotate"},
+        "mine-r": {"r": f"{tmp_path}/mine.R:annotate"},
+    }
+    return toy_config(tmp_path, methods=mine, run={"methods": [*mine, "cp-py", "svm"]})
+
+
+def test_no_change_asks_for_nothing(config, tmp_path):
+    before = jobs(config)
+    (tmp_path / "one.h5ad").touch()
+    assert not new_jobs(before, config)
+
+
+def test_a_new_method_runs_alone(config):
+    before = jobs(config)
+    config["run"]["methods"].append("knn")
+    assert new_jobs(before, config) == {"knn: inter on toy"}
+
+
+def test_a_new_pair_runs_alone(config):
+    before = jobs(config)
+    config["pairs"]["back"] = {"reference": "two", "query": "one"}
+    added = new_jobs(before, config)
+    assert len(added) == 5
+    assert all(title.endswith("on back") for title in added)
+
+
+def test_a_changed_parameter_reruns_that_method(config):
+    before = jobs(config)
+    config["methods"]["cp-py"] = {"params": {"n_genes": 100}}
+    assert new_jobs(before, config) == {"cp-py: inter on toy"}
+
+
+@pytest.mark.parametrize(
+    ("file", "method"),
+    [("mine.py", "mine"), ("helper.py", "mine"), ("mine.R", "mine-r"), ("helper.R", "mine-r")],
+)
+def test_changed_code_reruns_that_method(config, tmp_path, file, method):
+    before = jobs(config)
+    (tmp_path / file).write_text((tmp_path / file).read_text() + "\nchanged = 2")
+    assert new_jobs(before, config) == {f"{method}: inter on toy"}
+
+
+def test_a_new_package_version_reruns_the_methods_that_use_it(config, monkeypatch):
+    before, version = jobs(config), methods._version
+    monkeypatch.setattr(
+        methods, "_version", lambda name: "99" if name == "PyYAML" else version(name)
+    )
+    assert new_jobs(before, config) == {"mine: inter on toy"}
+
+
+def test_a_ports_fingerprint_covers_its_steps_and_no_other_port():
+    files = code.code_behind(code.module_file("annobench.methods.ports.cp")).files
+    assert {"cp.py", "variable_genes.py", "expression.py"} <= {file.name for file in files}
+    assert "seurat.py" not in {file.name for file in files}
+
+
+def test_a_dataset_edited_in_place_is_noticed(config, tmp_path):
+    before, path = jobs(config), tmp_path / "two.h5ad"
+    times = path.stat()
+    toy_cells(seed=7).write_h5ad(path)
+    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert new_jobs(before, config) == set(before.values()) - {"one"}

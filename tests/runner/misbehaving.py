@@ -1,0 +1,106 @@
+"""Methods as users might write them, most of them wrong in one way."""
+
+import ctypes
+import gc
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_info
+
+
+def plain(reference, query):
+    return ["alpha"] * query.n_obs
+
+
+def raises(reference, query):
+    print("about to give up")
+    raise KeyError("no such gene")
+
+
+def segfaults(reference, query):
+    ctypes.string_at(0)
+
+
+def exits(reference, query):
+    sys.exit(0)
+
+
+def hangs(reference, query):
+    time.sleep(600)
+
+
+def one_short(reference, query):
+    return ["alpha"] * (query.n_obs - 1)
+
+
+def returns_nothing(reference, query):
+    pass
+
+
+def holds(reference, query, megabytes, seconds):
+    held = np.ones(megabytes * 2**20, dtype=np.uint8)
+    time.sleep(seconds)
+    del held
+    gc.collect()
+    return plain(reference, query)
+
+
+def child_holds(reference, query, megabytes, seconds):
+    code = f"import time; held = b'x' * {megabytes} * 2**20; time.sleep({seconds})"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    return plain(reference, query)
+
+
+def leaves_a_child(reference, query, pid_file, then_sleep=0):
+    child = subprocess.Popen(["sleep", "600"], start_new_session=True)
+    Path(pid_file).write_text(str(child.pid))
+    time.sleep(then_sleep)
+    return plain(reference, query)
+
+
+def fails_until(reference, query, flag):
+    with Path(f"{flag}.calls").open("a") as calls:
+        calls.write(".")
+    if "beta" not in set(reference.obs["cell_type"]) and not Path(flag).exists():
+        raise RuntimeError("not yet")
+    return plain(reference, query)
+
+
+def counts_threads(reference, query):
+    threads = [pool["num_threads"] for pool in threadpool_info()]
+    return [f"{max(threads)} and {os.environ['NUMBA_NUM_THREADS']}"] * query.n_obs
+
+
+def reads_columns(reference, query):
+    types = set(reference.obs["cell_type"])
+    for holder in (query.obs, query.obsm, query.uns, query.layers):
+        for name in holder.keys():  # noqa: SIM118
+            if types & set(np.ravel(holder[name])):
+                return list(holder[name])
+    return plain(reference, query)
+
+
+def reads_names(reference, query):
+    by_name = reference.obs["cell_type"].to_dict()
+    return [name.split("_")[0] if "_" in name else by_name.get(name) for name in query.obs_names]
+
+
+def reads_order(reference, query):
+    return reference.obs["cell_type"].to_numpy()[: query.n_obs]
+
+
+def undoes_the_shuffle(reference, query, seed):
+    order = np.random.default_rng(seed).permutation(query.n_obs)
+    return reference.obs["cell_type"].to_numpy()[order]
+
+
+def sorted_table(reference, query):
+    """Right answers, in a table whose rows are not in the query's order."""
+    blocks = query.X[:, :60].toarray().reshape(-1, 3, 20).sum(axis=2)
+    table = pd.DataFrame(blocks, query.obs_names, reference.obs["cell_type"].cat.categories)
+    return table.assign(label=table.idxmax(axis=1), confidence=1.0).sort_values("label")

@@ -1,0 +1,155 @@
+"""Whatever a method does, it becomes a row, measured in the same way."""
+
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from toy import run_stages, toy_cells, toy_config
+
+from annobench.config.load import load_study
+from annobench.plan.jobs import Plan
+from annobench.runner.retry import reopen_failures
+from annobench.tables import read_table
+
+METHODS = Path(__file__).with_name("misbehaving.py")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
+
+
+def method(function, **params):
+    return {"python": f"{METHODS}:{function}", "params": params}
+
+
+def config_for(folder, methods, **changes):
+    run = {"methods": list(methods)} | changes.pop("run", {})
+    return toy_config(folder, methods=methods, run=run, **changes)
+
+
+def rows_of(folder, methods, **changes):
+    return run_stages(config_for(folder, methods, **changes))["scores"].set_index("method")
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        ("raises", "KeyError: 'no such gene'"),
+        ("segfaults", "SIGSEGV"),
+        ("exits", "exited with code 0"),
+        ("one_short", "119 labels for 120"),
+        ("returns_nothing", "NoneType"),
+        ("misspelled", "unknown name 'misspelled'"),
+    ],
+)
+def test_a_fault_becomes_a_row_and_the_run_goes_on(tmp_path, function, reason):
+    rows = rows_of(tmp_path, {"bad": method(function), "good": method("plain")})
+    assert list(rows["status"]) == ["failed", "ok"]
+    assert reason in rows.loc["bad", "reason"]
+    assert rows.loc["bad", ["accuracy", "ari", "unassigned"]].isna().all()
+    assert (tmp_path / "results" / rows.loc["bad", "log"]).is_file()
+
+
+def test_the_log_has_the_output_and_the_traceback(tmp_path):
+    rows = rows_of(tmp_path, {"bad": method("raises")})
+    log = (tmp_path / "results" / rows.loc["bad", "log"]).read_text()
+    assert "about to give up" in log
+    assert 'raise KeyError("no such gene")' in log
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [
+        ("import ctypes; ctypes.string_at(0)", "failed"),
+        ("def annotate(:", "failed"),
+        ("import a_package_that_nobody_has", "not_installed"),
+    ],
+)
+def test_a_method_that_does_not_load_becomes_a_row(tmp_path, code, status):
+    (tmp_path / "broken.py").write_text(code)
+    rows = rows_of(tmp_path, {"bad": {"python": f"{tmp_path}/broken.py:annotate"}})
+    assert list(rows["status"]) == [status]
+
+
+def test_a_hang_is_a_timeout(tmp_path):
+    rows = rows_of(tmp_path, {"slow": method("hangs")}, limits={"timeout_s": 2})
+    assert list(rows["status"]) == ["timeout"]
+    assert "limits.timeout_s" in rows.loc["slow", "reason"]
+
+
+@pytest.mark.parametrize("function", ["holds", "child_holds"])
+def test_an_overrun_of_memory_is_stopped(tmp_path, function):
+    limit = psutil.Process().memory_info().rss / 2**20 + 300
+    greedy = method(function, megabytes=int(limit) + 100, seconds=600)
+    rows = rows_of(tmp_path, {"greedy": greedy}, limits={"memory_mb": limit})
+    assert list(rows["status"]) == ["out_of_memory"]
+
+
+@pytest.mark.parametrize("launch", ["forked", "fresh"])
+def test_500_mb_held_for_50_ms_is_reported(tmp_path, launch):
+    methods = {
+        "brief": method("holds", megabytes=500, seconds=0.05),
+        "in a child": method("child_holds", megabytes=500, seconds=0.05),
+        "plain": method("plain"),
+    }
+    rows = rows_of(tmp_path, methods, experiments={"inter": {"kind": "transfer", "launch": launch}})
+    peaks = rows["peak_mb"]
+    assert peaks["brief"] - peaks["plain"] == pytest.approx(500, abs=25)
+    assert peaks["in a child"] > 500
+    assert set(rows["launch"]) == {launch}
+    assert 0.05 < rows.loc["brief", "method_s"] < rows.loc["brief", "wall_s"]
+
+
+@on_linux
+def test_a_detached_child_is_ended(tmp_path):
+    rows = rows_of(tmp_path, {"untidy": method("leaves_a_child", pid_file=f"{tmp_path}/pid")})
+    assert list(rows["status"]) == ["ok"]
+    assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+
+
+def test_a_method_gets_one_thread(tmp_path):
+    fresh = {"inter": {"kind": "transfer", "launch": "fresh"}}
+    tables = run_stages(config_for(tmp_path, {"m": method("counts_threads")}, experiments=fresh))
+    assert set(tables["confusion"]["label"]) == {"1 and 1"}
+
+
+def test_looking_for_the_answers_does_no_better_than_chance(tmp_path):
+    # The worst case: both files have the same telling names, in the same telling order.
+    for name in ("one", "two"):
+        cells = toy_cells(per_type=200)
+        cells.obs["copy"] = cells.obs["cell_type"]
+        cells.obsm["copy"] = cells.obs[["cell_type"]]
+        cells.uns["copy"] = list(cells.obs["cell_type"])
+        cells.write_h5ad(tmp_path / f"{name}.h5ad")
+    cheats = ["reads_columns", "reads_names", "reads_order", "undoes_the_shuffle"]
+    rows = rows_of(tmp_path, {name: method(name) for name in [*cheats, "sorted_table"]})
+    assert (rows.loc[cheats, "accuracy"] < 1 / 3 + 0.07).all()
+    assert rows.loc["sorted_table", "accuracy"] == 1
+
+
+def test_predictions_are_kept_under_the_cells_own_names(tmp_path):
+    rows = rows_of(tmp_path, {"table": method("sorted_table")})
+    stored = read_table(tmp_path / "results" / rows.loc["table", "predictions"])
+    assert list(stored["cell"]) == list(toy_cells().obs_names)
+    assert list(stored["label"]) == list(toy_cells().obs["cell_type"])
+    assert {"confidence", "score_alpha", "truth"} <= set(stored)
+
+
+def test_retrying_redoes_only_the_failed_runs(tmp_path):
+    config = config_for(
+        tmp_path,
+        {"flaky": method("fails_until", flag=f"{tmp_path}/flag")},
+        experiments={"inter": {"kind": "unknown", "levels": [1]}},
+    )
+    assert list(run_stages(config)["scores"]["status"]) == ["ok", "failed", "ok"]
+    (tmp_path / "flag").touch()
+    assert reopen_failures(Plan(load_study(config))) == 1
+    assert set(run_stages(config)["scores"]["status"]) == {"ok"}
+    assert (tmp_path / "flag.calls").read_text() == "." * 4
+
+
+def test_a_change_of_limits_redoes_only_what_it_touches(tmp_path):
+    methods = {"slow": method("holds", megabytes=1, seconds=3), "quick": method("plain")}
+    before = rows_of(tmp_path, methods, limits={"timeout_s": 2.5})
+    after = rows_of(tmp_path, methods, limits={"timeout_s": 600})
+    assert list(before["status"]) == ["timeout", "ok"]
+    assert list(after["status"]) == ["ok", "ok"]
+    assert after.loc["quick", "wall_s"] == before.loc["quick", "wall_s"]
