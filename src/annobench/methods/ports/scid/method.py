@@ -21,7 +21,7 @@ def _scaled(cells: AnnData, columns: np.ndarray) -> Iterator[tuple[slice, np.nda
     """Blocks of genes: their positions, cells x genes values, and whether each is ever seen."""
     for genes in blocks(len(columns), max(1, VALUES_PER_BLOCK // cells.n_obs)):
         values = log_normalised(cells, columns[genes])
-        seen = values.any(axis=0)
+        seen = values.max(axis=0) > 0
         values += 1
         values /= np.quantile(values.T.copy(), 0.99, axis=1, overwrite_input=True)
         yield genes, np.minimum(values, 1, out=values), seen
