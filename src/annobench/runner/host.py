@@ -4,6 +4,7 @@ It has a session of its own, so it outlives a killed workflow just long enough t
 """
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import pickle
@@ -84,6 +85,8 @@ class Host:
         processes.adopt_orphans()
         processes.on_parent_death(signal.SIGKILL)
         _send_output_to(log)
+        # Imports make no garbage, and collecting in a child would copy the pages that it shares.
+        gc.disable()
         try:
             # Before a fresh launch too, so that no timed run has to compile kernels.
             import annobench.runner.attempt  # noqa: F401
@@ -94,6 +97,8 @@ class Host:
             traceback.print_exc()
             connection.send(outcome_of(error))
             return
+        gc.freeze()
+        gc.enable()
         processes.on_parent_death(None)
         try:
             with suppress(EOFError, ConnectionError):
