@@ -23,10 +23,12 @@ findings:
     published: >-
       Mean ARI 0.76, against 0.50 (SCINA), 0.37 (CellAssign), 0.36 (Cell-ID) and 0.47 (scCATCH at its
       best); on lung, scCATCH is higher.
-    rule: Over six datasets, MACA's mean ARI and mean NMI are above each rival's, scCATCH at its best.
+    rule: >-
+      Over six datasets (five for CellAssign), MACA's mean ARI and mean NMI are above each rival's,
+      scCATCH at its best.
     checks:
       - {rule: beats, rival: SCINA}
-      - {rule: beats, rival: CellAssign}
+      - {rule: beats, rival: CellAssign, least: 5} # in the paper it failed on one
       - {rule: beats, rival: Cell-ID}
       - {rule: beats, rival: scCATCH}
   M4:
@@ -54,10 +56,12 @@ findings:
   M7:
     finding: An SVM learns MACA's labels better than the other methods' labels (5-fold).
     published: '"Higher mean of accuracies than other methods".'
-    rule: Over six datasets, the mean accuracy on MACA's labels is above that on each rival's.
+    rule: >-
+      Over six datasets (five for CellAssign), the mean accuracy on MACA's labels is above that on
+      each rival's.
     checks:
       - {rule: easier_to_learn, rival: SCINA}
-      - {rule: easier_to_learn, rival: CellAssign}
+      - {rule: easier_to_learn, rival: CellAssign, least: 5}
       - {rule: easier_to_learn, rival: Cell-ID}
       - {rule: easier_to_learn, rival: scCATCH}
   M8:

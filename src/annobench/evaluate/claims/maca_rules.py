@@ -76,7 +76,12 @@ def table_1_agrees(tables: Tables, margin: float, types_margin: float) -> Result
 
 
 def _higher_means(
-    tables: Tables, ours: pd.DataFrame, theirs: pd.DataFrame, rival: str, names: dict[str, str]
+    tables: Tables,
+    ours: pd.DataFrame,
+    theirs: pd.DataFrame,
+    rival: str,
+    names: dict[str, str],
+    least: int,
 ) -> Result:
     both = ours[[*names]].join(theirs[[*names]], how="inner", rsuffix="_rival").dropna()
 
@@ -88,19 +93,19 @@ def _higher_means(
         )
         return all(one > other for one, other in pairs.values()), f"Against {rival}: mean {shown}"
 
-    return over_datasets(tables, both, test, MACA, theirs["method"].iloc[0])
+    return over_datasets(tables, both, test, MACA, theirs["method"].iloc[0], least=least)
 
 
-def beats(tables: Tables, rival: str) -> Result:
+def beats(tables: Tables, rival: str, least: int = LEAST_DATASETS) -> Result:
     ours, theirs = _headline(tables, "MACA"), _headline(tables, rival)
-    return _higher_means(tables, ours, theirs, rival, {"ari": "ARI", "nmi": "NMI"})
+    return _higher_means(tables, ours, theirs, rival, {"ari": "ARI", "nmi": "NMI"}, least)
 
 
-def easier_to_learn(tables: Tables, rival: str) -> Result:
+def easier_to_learn(tables: Tables, rival: str, least: int = LEAST_DATASETS) -> Result:
     ours, theirs = (
         of_method(tables, "maca_svm", name).set_index("dataset") for name in ("MACA", rival)
     )
-    return _higher_means(tables, ours, theirs, rival, {"accuracy": "accuracy"})
+    return _higher_means(tables, ours, theirs, rival, {"accuracy": "accuracy"}, least)
 
 
 def types_like_authors(tables: Tables, name: str, factor: float) -> Result:
