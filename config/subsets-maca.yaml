@@ -38,6 +38,12 @@ stands_in_for:
   cellbench-5: cellbench-10x
   baron: baron-human-full
   pbmc-ding: ding-pbmc
+  # Subsets too, for which the paper has no figure to compare.
+  pbmc-zheng-fine: null
+  baron-coarse: null
+  lawlor: null
+  segerstolpe: null
+  enge: null
 
 markers:
   PanglaoDB: {path: ../shared/markers/PanglaoDB_markers_27_Mar_2020.tsv.gz, species: human}

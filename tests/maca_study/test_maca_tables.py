@@ -129,7 +129,7 @@ def test_every_figure_is_drawn_and_says_what_it_rests_on(study, tmp_path):
         for drawing in drawings.values():
             save(drawing, tmp_path)
     assert len(drawings) == len(FIGURES)
-    assert "half* 60. * A subset." in drawings["maca-parts"].basis
+    assert "half* 60. * A subset" in drawings["maca-parts"].basis
     assert "Not the paper's full data" in drawings["maca-table-1"].basis
 
 

@@ -79,7 +79,8 @@ class Study(Section):
     run: Selection = Selection()
 
     ontology: dict[str, Term | None] = {}  # a type's name -> its Cell Ontology id
-    stands_in_for: dict[str, Entry] = {}  # a dataset -> the catalogue entry that a paper used
+    # A dataset that is a subset or stand-in -> the catalogue entry that the paper used, if any.
+    stands_in_for: dict[str, Entry | None] = {}
 
     @field_validator("outdir", "cache")
     @classmethod

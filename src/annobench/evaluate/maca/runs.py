@@ -23,7 +23,7 @@ _FROM_SCORES = [
 ]
 
 
-def dataset_table(summaries: list[Summary], stands_in_for: dict[str, str]) -> pd.DataFrame:
+def dataset_table(summaries: list[Summary], stands_in_for: dict[str, str | None]) -> pd.DataFrame:
     """`data` is `paper` for one of the paper's datasets in full, `subset`, or `other`.
 
     Datasets that differ only in their labels share `same_cells`.
@@ -35,7 +35,7 @@ def dataset_table(summaries: list[Summary], stands_in_for: dict[str, str]) -> pd
         own_entry = catalogue if catalogue in published.ENTRIES else None
         entry = own_entry or stands_in_for.get(name) or published.STAND_INS.get(catalogue)
         data = "other"
-        if entry or spec.get("subset"):
+        if entry or spec.get("subset") or name in stands_in_for:
             data = "paper" if own_entry and not spec.get("subset") else "subset"
         cells = json.dumps({key: spec[key] for key in spec.keys() - LABEL_KEYS}, sort_keys=True)
         sizes = (summary.get(size) for size in ("cells", "genes", "types"))

@@ -15,7 +15,7 @@ NO_TYPE = "(no type)"
 
 
 def dataset_names(results: Results) -> dict[str, str]:
-    """As figures show them, in the study's order: a subset has an asterisk."""
+    """As figures show them, in the study's order: a subset or stand-in has an asterisk."""
     known = results.table("maca_datasets")
     return {
         name: short(name) + ("*" if data == "subset" else "")
@@ -64,7 +64,7 @@ def _basis(results: Results, rows: pd.DataFrame) -> str:
     sizes = ", ".join(f"{shown[row.dataset]} {row.cells:,.0f}" for row in known.itertuples())
     parts = [f"Cells: {sizes}."] if sizes else []
     if (known["data"] == "subset").any():
-        parts.append("* A subset.")
+        parts.append("* A subset or stand-in.")
     if not (known["data"] == "paper").any():
         parts.append("Not the paper's full data.")
     parts.append(f"Markers: {', '.join(map(short, rows['markers'].unique()))}.")
