@@ -1,6 +1,7 @@
 """What the MACA figures share: the words on what they rest on, and the datasets' looks."""
 
 from itertools import cycle
+from typing import Any
 
 import pandas as pd
 from matplotlib import colormaps
@@ -23,7 +24,7 @@ def dataset_names(results: Results) -> dict[str, str]:
     }
 
 
-def dataset_looks(results: Results) -> dict[str, dict[str, object]]:
+def dataset_looks(results: Results) -> dict[str, dict[str, Any]]:
     """The same line for a dataset in every figure."""
     styles = zip(cycle(colormaps["tab10"](range(10))), cycle("osD^vPX<>hd"))
     return {
