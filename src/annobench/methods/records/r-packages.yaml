@@ -104,7 +104,7 @@ garnett-r:
   needs: reference_and_markers
   tool: garnett
   implementation: package
-  r_packages: [garnett, monocle, glmnet, rly]
+  r_packages: [garnett, monocle, glmnet, rly, assertthat, DelayedMatrixStats]
   install: >-
     garnett is on GitHub: BiocManager::install(c("monocle", "cole-trapnell-lab/garnett"))
   aliases: true
