@@ -5,6 +5,7 @@ import pandas as pd
 TASK = ["experiment", "dataset", "task"]
 RUN = [*TASK, "method"]
 PAPER_METRICS = ["accuracy", "ari", "v_measure"]  # NMI is V-measure again
+OUR_LIMITS = ("timeout", "out_of_memory")
 DECIMALS = 9  # closer than this is a tie, whatever the order of a sum
 
 
@@ -50,3 +51,8 @@ def runs_by_type(runs: pd.DataFrame, types: pd.DataFrame) -> pd.DataFrame:
     rows = runs.drop(columns="accuracy").merge(posed, on=TASK)
     rows = rows.merge(types[[*RUN, "type", "accuracy"]], how="left", on=[*RUN, "type"])
     return rows.assign(accuracy=rows["accuracy"].astype(float).mask(rows["failed"], 0))
+
+
+def condition(runs: pd.DataFrame) -> pd.Series:
+    """The level of a series. Folds have none, though each is named for the group held out."""
+    return runs["level"].mask(runs["kind"] == "folds", "")

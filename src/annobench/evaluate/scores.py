@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from annobench.evaluate.cells import CellSummaries
 from annobench.evaluate.metrics import METRICS, score
+from annobench.evaluate.runs import RUN
 from annobench.runner.rows import Row
 from annobench.tables import read_table
 
-RUN = ["experiment", "dataset", "task", "method"]
+CELL_COLUMNS = ["cell", "group", "truth", "unseen", "label", "confidence"]
 FIRST_COLUMNS = [
     *(*RUN, "status", "reason", *METRICS, "wall_s", "method_s", "peak_mb", "launch"),
     *("kind", "tool", "implementation", "level", "repeat", "variant", "markers"),
@@ -22,9 +24,9 @@ FIRST_COLUMNS = [
 
 
 def score_runs(
-    rows: list[Row], methods: dict[str, dict[str, Any]], outdir: Path
+    rows: list[Row], methods: dict[str, dict[str, Any]], outdir: Path, summaries: CellSummaries
 ) -> dict[str, pd.DataFrame]:
-    """The tables `scores`, `confusion` and `types`."""
+    """The tables `scores`, `confusion` and `types`. Each prediction is added to `summaries`."""
     scores, confusion = [], []
     for row in rows:
         record = methods[row["method"]]
@@ -33,7 +35,8 @@ def score_runs(
             "implementation": record["implementation"],
         }
         if row["status"] == "ok":
-            cells = read_table(outdir / row["predictions"], ["truth", "label", "unseen"])
+            cells = read_table(outdir / row["predictions"], CELL_COLUMNS)
+            summaries.add(row, cells)
             row |= _score_run(cells, by_name=row["kind"] != "markers")
             run = [row[column] for column in RUN]
             pairs = Counter(cells[["truth", "unseen", "label"]].fillna("").itertuples(index=False))

@@ -7,6 +7,8 @@ from typing import Any, get_args
 import pandas as pd
 
 from annobench.config.experiments import Description
+from annobench.evaluate.cells import CellSummaries
+from annobench.evaluate.certainty import certainty_tables
 from annobench.evaluate.claims.verdicts import claims_table
 from annobench.evaluate.maca.tables import maca_tables
 from annobench.evaluate.ranks import rank_methods
@@ -25,7 +27,9 @@ def make_tables(manifest: dict[str, Any], outdir: Path) -> Tables:
         order | json.loads((outdir / folder / SUMMARY_FILE).read_text())
         for folder, order in manifest["datasets"].items()
     ]
-    tables = score_runs(rows, manifest["methods"], outdir)
+    cells = CellSummaries()
+    tables = score_runs(rows, manifest["methods"], outdir, cells)
+    tables |= certainty_tables(tables["scores"], cells, manifest.get("budget", {}))
     tables |= _descriptions(task_sets)
     tables["datasets"] = _datasets(summaries)
     tables["notes"] = _notes(summaries, task_sets)

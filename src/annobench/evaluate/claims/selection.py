@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 import pandas as pd
+from pydantic import Field
 
 from annobench.config.base import Section
 from annobench.evaluate.claims.findings import NotRunError, Tables
 from annobench.evaluate.panels import PACKAGES, PORTS, TOOLS, paper_panel
-from annobench.evaluate.runs import comparable_runs
+from annobench.evaluate.runs import OUR_LIMITS, comparable_runs
 
-OUR_LIMITS = ("timeout", "out_of_memory")
 _SIMULATORS = {"splatter": "Splatter", "python": "the Python port of Splat"}
 # A level that asks for far more genes than the query has tests nothing.
 _LEAST_SHARE_OF_GENES = 0.9
@@ -27,10 +27,10 @@ class Data(Section):
 
     experiment: str
     paper: list[str]  # its datasets, pairs or simulation, by our names
-    catalogue: dict[str, str] = {}  # real data: the entry behind each of the paper's datasets
+    catalogue: dict[str, str] = Field(default_factory=dict)  # the entry behind each real dataset
     size: Size | None = None  # a simulation
-    stand_ins: list[str] = []  # patterns for real data that serve if the paper's are not all there
-    levels: list[str] = []
+    stand_ins: tuple[str, ...] = ()  # patterns for real data that serve if the paper's are missing
+    levels: tuple[str, ...] = ()
     least_datasets: int = 0  # of real data
     least_repeats: int = 1
     needs_paper: bool = False  # no stand-in can decide

@@ -1,0 +1,139 @@
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import cells, certainty, guessed
+from scipy import stats
+from sklearn.metrics import roc_auc_score
+
+from annobench.evaluate.confidence import accuracy_by_coverage, novelty_auroc
+from annobench.evaluate.metrics import score
+
+TRUTH = np.array(list("A" * 240 + "B" * 150 + "C" * 10), dtype=object)
+DONORS = np.tile(["d1", "d2", "d3", "d4"], 100)
+
+
+def answer(accuracy, seed=0, **columns):
+    return cells(TRUTH, guessed(TRUTH, accuracy, np.random.default_rng(seed)), **columns)
+
+
+def accuracies(tables, name="intervals"):
+    return tables[name].query("metric == 'accuracy'").set_index("method")
+
+
+def test_folds_are_pooled_and_never_resampled():
+    whole = answer(0.8)
+    folds = [
+        ("a", whole[fold::5], {"task": f"fold {fold}", "reference_cells": 320}) for fold in range(5)
+    ]
+    again = [
+        (name, part, fields | {"task": f"{fields['task']}, again"}) for name, part, fields in folds
+    ]
+    once, split = certainty([("a", whole, {})])["intervals"], certainty(folds + again)["intervals"]
+    pd.testing.assert_frame_equal(once.drop(columns="runs"), split.drop(columns="runs"))
+    expected = score(TRUTH, whole["label"].to_numpy())
+    assert list(once["value"]) == pytest.approx([expected["accuracy"], expected["macro_f1"]])
+    assert set(once["resampled"]) == {"400 cells"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "resampled"),
+    [
+        ([{}], "4 donors or batches"),
+        ([{"dataset": name} for name in "xy"], "8 donors or batches"),
+        ([{"dataset": name} for name in "xyz"], "3 datasets"),
+    ],
+)
+def test_says_what_was_resampled(fields, resampled):
+    tables = certainty([("a", answer(0.8, group=DONORS), own) for own in fields])
+    assert set(tables["intervals"]["resampled"]) == {resampled}
+
+
+@pytest.mark.parametrize(
+    ("tasks", "resampled"),
+    [(["seed 1", "seed 2"], "2 simulation seeds"), (["seed 1", "seed 1, repeat 2"], "400 cells")],
+)
+def test_only_new_seeds_are_new_evidence(tasks, resampled):
+    fields = {"simulator": "python", "kind": "transfer"}
+    tables = certainty([("a", answer(0.8), fields | {"task": task}) for task in tasks])
+    assert set(tables["intervals"]["resampled"]) == {resampled}
+
+
+def test_the_test_is_a_paired_t_test_over_donors():
+    one = answer(np.tile([0.99, 0.7, 0.9, 0.8], 100), 1, group=DONORS)
+    other = answer(0.6, 2, group=DONORS)
+    by_donor = [(own["label"] == TRUTH).groupby(DONORS).mean() for own in (one, other)]
+    expected = stats.ttest_rel(*by_donor)
+    row = accuracies(certainty([("a", one, {}), ("b", other, {})]), "comparisons").loc["a"]
+    assert row["p_value"] == pytest.approx(expected.pvalue)
+    assert (row["low"], row["high"]) == pytest.approx(tuple(expected.confidence_interval()))
+
+
+def test_donors_that_agree_by_chance_give_no_certainty():
+    nearly = cells(TRUTH, ["B"] * 4 + list(TRUTH[4:]), group=DONORS)
+    tables = certainty([("a", cells(TRUTH, TRUTH, group=DONORS), {}), ("b", nearly, {})])
+    assert accuracies(tables).loc["a", "low"] == pytest.approx(0.9905, abs=1e-4)
+    assert set(accuracies(tables, "comparisons")["result"]) == {"tied"}
+
+
+def test_a_failed_fold_is_all_wrong():
+    right = cells(TRUTH, TRUTH)
+    runs = [("a", right[:200], {"task": "1"}), ("a", right[200:], {"task": "2"})]
+    runs += [("b", right[:200], {"task": "1"}), ("b", "failed", {"task": "2"})]
+    table = accuracies(certainty(runs))
+    assert table[["value", "rank", "failed"]].to_numpy().tolist() == [[1, 1, 0], [0.5, 2, 1]]
+
+
+@pytest.mark.parametrize("status", ["failed", "not_installed"])
+def test_no_predictions_give_empty_tables(status):
+    for table in certainty([("a", status, {})]).values():
+        assert table.empty
+        assert "method" in table
+
+
+def test_coverage_keeps_the_surest_cells_whatever_their_order():
+    table = cells("AAAA", ["A", "B", "A", None], confidence=[0.9, 0.5, 0.5, 1.0])
+    for order in (table, table[::-1]):
+        assert accuracy_by_coverage(order)[4::5] == pytest.approx([1, 0.75, 2 / 3, 0.5])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_novelty_is_the_auroc(seed):
+    unseen = TRUTH == "B"
+    confidence = np.random.default_rng(seed).normal(~unseen).round(1)
+    table = cells(TRUTH, TRUTH, unseen=unseen, confidence=confidence)
+    assert novelty_auroc(table) == pytest.approx(roc_auc_score(~unseen, confidence))
+    tables = certainty([("a", table, {}), ("a", "failed", {"task": "2"}), ("mute", answer(1), {})])
+    row = tables["novelty"].set_index("method").squeeze()
+    assert (row["auroc"], row["runs"], row["failed"]) == (novelty_auroc(table), 1, 1)
+    assert list(tables["coverage"]["accuracy"]) == pytest.approx([1] * 20)
+
+
+def recommended(runs, budget=None):
+    table = certainty(runs, budget)["recommendation"]
+    return list(zip(table["question"], table["method"], strict=True))
+
+
+def test_recommendation():
+    blind, sharp = TRUTH.copy(), TRUTH.copy()
+    blind[TRUTH == "C"], sharp[:12] = "A", "B"
+    runs = [
+        ("blind", cells(TRUTH, blind), {"wall_s": 90}),
+        ("sharp", cells(TRUTH, sharp), {"peak_mb": 9000}),
+        ("cheap", answer(0.7), {}),
+        ("broken", "failed", {}),
+        ("oracle", answer(1), {"implementation": "control"}),
+        ("cheap", answer(1), {"experiment": "inter", "kind": "transfer", "simulator": "python"}),
+    ]
+    answers = [("best", "blind"), ("tied", "sharp"), ("rare_types", "sharp")]
+    assert recommended(runs, {"seconds": None, "memory_mb": None}) == answers
+    assert recommended(runs, {"seconds": 60, "memory_mb": None})[-1] == ("budget", "sharp")
+    assert recommended(runs, {"seconds": 60, "memory_mb": 500})[-1] == ("budget", "cheap")
+    assert recommended(runs, {"seconds": 0.1})[-1] == ("budget", None)
+    assert recommended(runs[-2:]) == []
+
+
+def test_recommendation_trusts_a_new_donor_over_a_random_fold():
+    donors = {"experiment": "donors", "level": "d1"}
+    runs = [("a", answer(1), {}), ("b", answer(0.9), {})]
+    runs += [("a", answer(0.5), donors), ("b", answer(0.8), donors)]
+    assert recommended(runs)[0] == ("best", "b")

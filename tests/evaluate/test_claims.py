@@ -1,0 +1,211 @@
+"""A made-up study in which every finding holds, and one change to it against each."""
+
+from itertools import product
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+from made_up import run, scores, types
+
+from annobench.evaluate.claims import huang_rules
+from annobench.evaluate.claims.findings import judge, read_findings
+from annobench.evaluate.panels import PACKAGES, PORTS
+
+FINDINGS = read_findings(Path(huang_rules.__file__).with_name("huang.yaml"))
+CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config/paper-datasets.yaml").read_text())
+DATASETS = [name for pair in CONFIG["pairs"].values() for name in pair.values()]
+REST = "scina scid chetah scmap garnett"
+
+
+def series(experiment, dataset, order, level="", top=0.99, failing="", **fields):
+    """The tools of `order`, each 0.01 behind the last."""
+    fields = {"kind": "transfer", "task": level, "level": level} | fields
+    return [
+        run(
+            f"{tool}-r",
+            "failed" if tool in failing.split() else top - place / 100,
+            experiment=experiment,
+            dataset=dataset,
+            **fields,
+        )
+        for place, tool in enumerate(order.split())
+    ]
+
+
+def simulated(number, cells, genes):
+    sizes = {"simulated_cells": cells, "simulated_genes": genes}
+    return {"dataset": f"simulation-{number}", "simulator": "splatter"} | sizes
+
+
+def lowered(rows, losses):
+    for row in rows:
+        if row["status"] == "ok":
+            loss = losses.get(row["method"].removesuffix("-r"), 0)
+            row.update({metric: row[metric] - loss for metric in ("accuracy", "ari", "v_measure")})
+    return rows
+
+
+def real_runs():
+    within = f"seurat singler cp singlecellnet rpc {REST}"
+    between = "seurat singler cp rpc scina singlecellnet scid chetah scmap garnett"
+    for name in DATASETS:
+        full = name.startswith("tm-full")
+        rows = series("intra", name, within, failing="garnett" * full)
+        yield from lowered(rows, dict.fromkeys(["scina", "chetah", "scmap"], 0.2 * full))
+    for name, experiment in product(CONFIG["pairs"], ["inter", "aligned"]):
+        yield from series(experiment, name, between, top=0.76 if name == "pbmc" else 0.99)
+    yield from series("inter", order=between, **simulated(1, 2000, 4000))
+    for genes, loss in [(5000, 0.2), (10000, 0.1), (15000, 0)]:
+        fields = {"kind": "genes", "query_genes": genes, "failing": "scina" * (genes == 5000)}
+        rows = series("genes", "pancreas", between, str(genes), **fields)
+        yield from lowered(rows, dict.fromkeys(["garnett", "scid", "scmap"], loss))
+    for share in (0.25, 0.5, 0.75):
+        rows = series("reads", "pancreas", between, str(share))
+        yield from lowered(rows, dict.fromkeys(["singlecellnet", "scid"], (1 - share) / 2))
+
+
+def simulated_runs():
+    order = f"singler rpc singlecellnet seurat cp {REST}"
+    for step, level in enumerate(["low", "low-moderate", "moderate", "high"]):
+        fields = simulated(2, 2000, 10000) | {"failing": "garnett" * (level == "low")}
+        yield from series("de_scale", order=order, level=level, top=0.95 + step / 100, **fields)
+    for count in range(10, 60, 10):
+        ahead = f"singler rpc {'cp seurat' if count > 30 else 'seurat cp'} singlecellnet {REST}"
+        fields = simulated(3, 10000, 20000) | {"failing": "garnett" * (count > 20)}
+        yield from series("class_number", order=ahead, level=str(count), **fields)
+    for seed in (1, 2):
+        fields = simulated(4, 2000, 10000) | {"repeat": seed, "task": f"seed {seed}"}
+        yield from series("rare_types", order=order, **fields)
+    for level in "12":
+        fields = simulated(1, 2000, 4000) | {"kind": "unknown"}
+        for row in series(
+            "unknown", order="scina scmap chetah scid garnett", level=level, **fields
+        ):
+            yield row | {"unseen_rejected": row["accuracy"]}
+    for cells in (5000, 10000, 15000, 20000, 25000, 50000):
+        fields = simulated(5, cells, 20000) | {"launch": "fresh"}
+        for row in series("scaling", order=order, level=str(cells), **fields):
+            cost = cells / (1000 if row["method"] in ("singlecellnet-r", "cp-r") else 1)
+            yield row | {"wall_s": cost * 0.4, "peak_mb": cost * 2}
+
+
+def study():
+    rows = [*real_runs(), *simulated_runs()]
+    weak = ("seurat-r", "singlecellnet-r")
+    by_type = [
+        row | {"type": name, "cells": cells, "accuracy": accuracy}
+        for row in rows
+        if row["experiment"] == "rare_types"
+        for name, cells, accuracy in [("Group1", 900, 1), ("Group9", 4, row["method"] not in weak)]
+    ]
+    calls = [("CD4 T cell",) * 2, ("CD8 T cell", "CD4 T cell"), ("DC", "CD14+ monocyte")]
+    confusion = [
+        {column: row[column] for column in ("experiment", "dataset", "task", "method")}
+        | {"truth": truth, "label": label, "cells": 10}
+        for row in rows
+        if row["dataset"] == "pbmc"
+        for truth, label in [*calls, ("CD14+ monocyte",) * 2]
+    ]
+    entries = [CONFIG["datasets"][name]["catalogue"] for name in DATASETS]
+    return {
+        "scores": scores(rows),
+        "types": types(by_type).astype({"accuracy": float}),
+        "confusion": pd.DataFrame(confusion),
+        "datasets": pd.DataFrame({"dataset": DATASETS, "catalogue": entries}),
+    }
+
+
+STUDY = study()
+
+
+def verdict(name, keep=None, where=None, table="scores", **changes):
+    changed = STUDY[table].query(keep).copy() if keep else STUDY[table].copy()
+    for column, value in changes.items():
+        changed.loc[changed.eval(where) if where else slice(None), column] = value
+    return judge({name: FINDINGS[name]}, huang_rules.RULES, STUDY | {table: changed}).iloc[0]
+
+
+def test_the_papers_own_results_are_reproduced():
+    table = judge(FINDINGS, huang_rules.RULES, STUDY).set_index("id")
+    assert table["verdict"].to_dict() == {f"H{number}": "reproduced" for number in range(1, 29)}
+    assert table["basis"].str.fullmatch("The paper's .*; R packages.").all()
+
+
+@pytest.mark.parametrize(
+    ("name", "where", "changes"),
+    [
+        *(
+            (name, f"method == '{tool}-r'", {"accuracy": 0.1, "ari": 0.1, "v_measure": 0.1})
+            for tool, names in {
+                "seurat": "H1 H2 H5 H6 H8 H9 H10 H12 H14 H16",
+                "rpc": "H11 H13 H24",
+                "singler": "H23",
+                "scmap": "H4 H20 H26 H28",
+                "scid": "H17",
+            }.items()
+            for name in names.split()
+        ),
+        ("H3", "dataset == 'tm-lung-10x'", {"ari": 0.9}),
+        ("H7", "method == 'scmap-r'", {"accuracy": 1, "ari": 1}),
+        ("H8", "dataset == 'pancreas'", {"accuracy": 0, "ari": 0}),
+        ("H9", "experiment == 'inter'", {"accuracy": 0.5}),
+        ("H15", "level == '10'", {"types_used": 0}),
+        ("H18", "method == 'cp-r'", {"table": "types", "accuracy": 0.8}),
+        ("H19", "method == 'seurat-r'", {"table": "types", "accuracy": 1}),
+        ("H20", "method == 'scmap-r'", {"unseen_rejected": 1}),
+        ("H21", "method == 'cp-r'", {"peak_mb": 1e6}),
+        ("H22", "method == 'rpc-r'", {"wall_s": 3600}),
+        ("H25", "dataset == 'tm-full-10x'", {"status": "ok"}),
+        ("H27", "truth == 'DC'", {"table": "confusion", "label": "B cell"}),
+    ],
+)
+def test_each_finding_can_be_refuted(name, where, changes):
+    assert verdict(name, where=where, **changes)["verdict"] == "not_reproduced"
+
+
+def test_our_time_limit_is_not_a_failure():
+    row = verdict("H15", where="status == 'failed'", status="timeout")
+    assert row["verdict"] == "inconclusive"
+    assert "Garnett reached a limit" in row["measured"]
+
+
+def test_too_few_data_are_inconclusive():
+    assert verdict("H2", "~dataset.str.startswith('tm')")["verdict"] == "inconclusive"
+    assert verdict("H1", "method != 'scid-r'")["verdict"] == "inconclusive"
+    assert verdict("H15", simulated_cells=2000)["verdict"] == "inconclusive"
+    assert verdict("H16", query_genes=2000)["verdict"] == "inconclusive"
+    assert verdict("H5", where="simulator.isna()", dataset="donors")["verdict"] == "inconclusive"
+
+
+def test_five_packages_at_a_reduced_size_decide_h21_but_not_h22():
+    reduced = f"method in {PACKAGES[:5]} and simulated_cells < 20000"
+    row = verdict("H21", reduced, "method == 'seurat-r' and level == '5000'", status="failed")
+    assert row["verdict"] == "reproduced"
+    assert row["basis"].startswith("Stand-in")
+    assert verdict("H22", reduced)["verdict"] == "inconclusive"
+
+
+def test_ports_decide_accuracy_but_not_cost():
+    ports = STUDY | {"scores": STUDY["scores"].replace(dict(zip(PACKAGES, PORTS, strict=True)))}
+    findings = {name: FINDINGS[name] for name in ("H6", "H21", "H22")}
+    table = judge(findings, huang_rules.RULES, ports)
+    assert list(table["verdict"]) == ["reproduced", "not_run", "not_run"]
+    assert table["basis"][0].endswith("; ports.")
+
+
+def test_files_under_the_papers_names_are_stand_ins():
+    assert verdict("H1", table="datasets", catalogue=None)["basis"].startswith("Stand-in")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_scraps_of_a_study_raise_no_error(seed):
+    scraps = STUDY["scores"].sample(frac=0.1 + seed / 10, random_state=seed)
+    scraps.loc[scraps.sample(frac=0.3, random_state=seed).index, "status"] = "failed"
+    table = judge(FINDINGS, huang_rules.RULES, STUDY | {"scores": scraps})
+    assert (table["measured"] != "").all()
+
+
+def test_a_users_own_study_runs_no_finding():
+    own = STUDY | {"scores": scores([run("svm", 1), run("singler-py", 1)])}
+    assert set(judge(FINDINGS, huang_rules.RULES, own)["verdict"]) == {"not_run"}
