@@ -13,7 +13,7 @@ from annobench.evaluate.claims.findings import judge, read_findings
 from annobench.evaluate.panels import PACKAGES, PORTS
 
 FINDINGS = read_findings(Path(huang_rules.__file__).with_name("huang.yaml"))
-CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config/paper-datasets.yaml").read_text())
+CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config/paper.yaml").read_text())
 DATASETS = [name for pair in CONFIG["pairs"].values() for name in pair.values()]
 REST = "scina scid chetah scmap garnett"
 

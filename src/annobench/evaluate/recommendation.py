@@ -22,7 +22,7 @@ Budget = Mapping[str, float | None]
 
 
 def recommend(runs: pd.DataFrame, cells: CellSummaries, budget: Budget) -> pd.DataFrame:
-    """A row for each answer to `best`, `tied`, `rare_types` and `budget`; none without real data."""
+    """The answers to `best`, `tied`, `rare_types` and `budget`; none without real data."""
     runs = _evidence(runs)
     if runs.empty:
         return pd.DataFrame(columns=COLUMNS)
