@@ -12,14 +12,14 @@ from annobench.report.figure import Drawing, Results
 from annobench.report.plots import ROW_HEIGHT, Looks, box, score_axis
 from annobench.report.selection import all_runs, best_first, paper_runs
 from annobench.report.sheet import Row, sheet
-from annobench.report.style import METRIC_NAMES, label_columns, looks
+from annobench.report.style import METRIC_NAMES, label_columns, looks, text_width
 
 
 def huang_s3(results: Results) -> Iterator[Drawing]:
     after = paper_runs(results, "aligned")
     if after.empty:
         return
-    height = after["method"].nunique() * ROW_HEIGHT + 1.4
+    height = after["method"].nunique() * ROW_HEIGHT + 0.6 + text_width(after["dataset"].unique())
     caption = (
         "Reference and query were aligned by Seurat's CCA, and each method was given the aligned "
         f"values, which are normalised and partly negative. {HEATMAP_CAPTION}"
@@ -36,7 +36,9 @@ def huang_s3(results: Results) -> Iterator[Drawing]:
             "Each method before alignment (left, hollow) and after it (right, filled), with a dot "
             "for each pair on which both runs finished."
         )
-        rows.append(Row("Before (hollow) and after (filled)", caption, 2.2, draw))
+        rows.append(
+            Row("Before (hollow) and after (filled)", caption, 1.6 + text_width(order), draw)
+        )
     title = "Prediction after alignment (Huang et al., Figure S3)"
     yield from sheet(results, "huang-s3", title, rows)
 

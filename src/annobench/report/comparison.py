@@ -25,7 +25,7 @@ from annobench.report.style import (
     PAGE_WIDTH,
     looks,
     new_figure,
-    short,
+    text_width,
     title_panel,
 )
 
@@ -42,7 +42,7 @@ HEATMAP_CAPTION = (
     "finished (fail: it stopped; time, mem: it passed a limit; n/a: it can't take the task), and "
     "† that only some did."
 )
-_COLUMN_WIDTH, _BOX_WIDTH, _LETTER_WIDTH = 0.25, 0.85, 0.055  # inches
+_COLUMN_WIDTH, _BOX_WIDTH = 0.25, 0.85  # inches
 
 
 def huang_1(results: Results) -> Iterator[Drawing]:
@@ -65,13 +65,13 @@ def comparison(
     parts = {heading: runs for heading, runs in parts.items() if len(runs)}
     if not parts:
         return
-    maps = [max(runs["dataset"].nunique(), 3) * _COLUMN_WIDTH for runs in parts.values()]
+    maps = [max(runs["dataset"].nunique(), 4) * _COLUMN_WIDTH for runs in parts.values()]
     everything = pd.concat(parts.values())
-    longest = {key: everything[key].map(short).str.len().max() for key in ("method", "dataset")}
-    width = sum(maps) + len(parts) * (_BOX_WIDTH + 0.4 + longest["method"] * _LETTER_WIDTH)
+    width = sum(maps) + len(parts) * (_BOX_WIDTH + 0.4 + text_width(everything["method"].unique()))
     rows = max(max(runs["method"].nunique() for runs in parts.values()), 3)
-    height = rows * ROW_HEIGHT + 0.4 + longest["dataset"] * _LETTER_WIDTH * 0.7
-    figure = new_figure(height * len(PAPER_METRICS) + 0.4, max(width, PAGE_WIDTH * len(parts) / 2))
+    height = (rows * ROW_HEIGHT + 0.4) * len(PAPER_METRICS) + 0.5
+    height += text_width(everything["dataset"].unique()) * 0.7
+    figure = new_figure(height, max(width, PAGE_WIDTH * len(parts) / 2))
     ratios = [share for map_width in maps for share in (map_width, _BOX_WIDTH)]
     grid = figure.subplots(len(PAPER_METRICS), len(ratios), width_ratios=ratios)
     names, style, is_marked = letters(), looks(results.study["methods"]), False
@@ -80,18 +80,20 @@ def comparison(
             left, right = row[2 * place : 2 * place + 2]
             means = score_map(left, runs, metric)
             title_panel(left, next(names), f"{METRIC_NAMES[metric]}, {heading}")
+            if metric != PAPER_METRICS[-1]:
+                left.set_xticks([])
             _boxes(right, means, style)
             tests = _tests(results, panel, runs["experiment"].iloc[0], metric)
             is_marked |= _mark_wins(right, list(means.index), tests)
     scale = ScalarMappable(SCORE_SCALE, score_colours())
-    bar = figure.colorbar(scale, ax=grid, location="bottom", shrink=0.3, aspect=25, pad=0.01)
+    bar = figure.colorbar(scale, ax=grid, location="bottom", shrink=0.4, aspect=30, pad=0.01)
     bar.set_label("Score (grey: no run finished)")
     caption = (
         f"{HEATMAP_CAPTION} Methods are sorted by their mean, a failed run counting as zero. Boxes "
         "span the quartiles of the cells beside them, and whiskers their range. "
     ) + (
-        "*n (m): higher than n other methods by the paired Wilcoxon test over datasets, P < 0.05 "
-        "uncorrected as in the paper, and than m after Holm's correction."
+        "*n (m): higher than n other methods by the paired Wilcoxon test over datasets (failed "
+        "runs as zero), P < 0.05 uncorrected as in the paper, and than m after Holm's correction."
         if is_marked
         else "No method is marked as higher than another: no paired Wilcoxon test over datasets "
         "reached P < 0.05, which takes at least six datasets."

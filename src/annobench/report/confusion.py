@@ -11,11 +11,12 @@ from annobench.report.plots import heatmap, two_places
 from annobench.report.rare_unknown import LEADERS
 from annobench.report.selection import basis, best_first, of_runs, paper_runs
 from annobench.report.sheet import letters
-from annobench.report.style import PAGE_WIDTH, new_figure, short, title_panel
+from annobench.report.style import PAGE_WIDTH, new_figure, short, text_width, title_panel
 
 NO_TYPE = "(no type)"
 _MOST_WITH_NUMBERS = 20
 _LEAST_WRITTEN = 0.05
+_BAR_HEIGHT = 1.8  # inches
 
 
 def huang_s2(results: Results) -> Iterator[Drawing]:
@@ -35,11 +36,11 @@ def huang_s2(results: Results) -> Iterator[Drawing]:
     types, labels = len(shares.loc[methods[0]]), shares.shape[1]
     has_numbers = labels <= _MOST_WITH_NUMBERS
     step = 0.17 if has_numbers else 0.11
-    margin = 0.4 + 0.05 * max(len(short(name)) for name in shares.index.unique("truth"))
+    margin = 0.4 + text_width(shares.index.unique("truth"))
     across = min(len(methods), max(1, int((PAGE_WIDTH - margin) // (labels * step + 0.2))), 3)
     down = ceil(len(methods) / across)
     width = max(margin + across * (labels * step + 0.2) + 0.7, PAGE_WIDTH * across / 3 + 1)
-    figure = new_figure(down * (types * step + 0.3 + margin * 0.7), width)
+    figure = new_figure(down * (types * step + 0.3 + margin * 0.8), width)
     grid = figure.subplots(down, across, squeeze=False)
     for axes, letter, method in zip(grid.flat, letters(), methods, strict=False):
         matrix = shares.loc[method]
@@ -53,14 +54,15 @@ def huang_s2(results: Results) -> Iterator[Drawing]:
             axes.set_yticks([])
     for axes in grid.flat[len(methods) :]:
         axes.remove()
-    figure.colorbar(mesh, ax=figure.axes, label="Share of the true type", shrink=0.4, pad=0.02)
+    shrink = min(1, _BAR_HEIGHT / figure.get_figheight())
+    figure.colorbar(mesh, ax=figure.axes, label="Share of the true type", shrink=shrink, pad=0.02)
     title = f"Confusion between types on {short(pair)} (Huang et al., Figure S2)"
     caption = (
         "The best methods between datasets, on the pair that they find hardest (a real one, if "
         "any ran). A row shows where the cells of one true type went, so a yellow diagonal is "
         "right. Types that the reference lacks are left out."
     )
-    yield Drawing("huang-s2", title, caption, basis(finished), figure)
+    yield Drawing("huang-s2", title, caption, basis(finished.assign(experiment="Pair")), figure)
 
 
 def _shares(confusion: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from annobench.report.figure import Drawing, Results
 from annobench.report.plots import ROW_HEIGHT, Looks, box, method_lines
 from annobench.report.selection import paper_runs
 from annobench.report.sheet import Row, sheet
-from annobench.report.style import looks, short
+from annobench.report.style import looks, short, short_names
 
 FRESH_COSTS = {"wall_s": "Time, start-up included (s)", "peak_mb": "Peak memory (MB)"}
 FORKED_COSTS = {"method_s": "The method's own time (s)", "peak_mb": "Peak memory (MB)"}
@@ -73,7 +73,7 @@ def _growth(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
     for axes, (column, label) in zip(strip.subplots(1, 2), FRESH_COSTS.items(), strict=True):
         # What a failed run took is not the cost of the task.
         finished = runs.assign(cost=runs[column].where(runs["status"] == "ok"))
-        method_lines(axes, finished, lambda own, _: cells[own.index], "cost", style)
+        method_lines(axes, finished, cells, "cost", style)
         axes.set(xlabel="Query cells", ylabel=label, xlim=(0, cells.max() * 1.05))
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -93,7 +93,7 @@ def _spread(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
         axes.set_xlim(_log_range(axes.xaxis, runs[column]))
         axes.grid(axis="x", color="#e5e5e5", lw=0.5)
         axes.set_axisbelow(True)
-    grid[0].set_yticks(range(len(order)), [short(name) for name in order])
+    grid[0].set_yticks(range(len(order)), short_names(order))
     grid[0].set_ylim(len(order) - 0.4, -0.6)
 
 

@@ -9,7 +9,16 @@ from matplotlib import rc_context
 from matplotlib.transforms import Bbox
 
 from annobench.files import atomic
-from annobench.report import aligned, comparison, confusion, costs, ranks, rare_unknown, series
+from annobench.report import (
+    aligned,
+    comparison,
+    confusion,
+    costs,
+    maca,
+    ranks,
+    rare_unknown,
+    series,
+)
 from annobench.report.experiments import other_experiments
 from annobench.report.figure import Drawing, Painter, Results
 from annobench.report.style import RC
@@ -30,6 +39,7 @@ FIGURES: list[Painter] = [
     rare_unknown.huang_s5,
     series.huang_s6,
     ranks.repairs,
+    *maca.FIGURES,
     other_experiments,
 ]
 FORMATS = ("png", "pdf")
@@ -47,7 +57,7 @@ def drawings(results: Results) -> Iterator[Drawing]:
 
 
 def draw_figures(results: Results, listing: Path) -> None:
-    """Removes the files of figures that an earlier run drew and this one does not, and no others."""
+    """Removes the figures that an earlier run drew and this one does not, and no other file."""
     folder, entries = listing.parent, []
     ledger = folder / LEDGER
     earlier = set(json.loads(ledger.read_bytes())) if ledger.is_file() else set()

@@ -12,7 +12,7 @@ from annobench.evaluate.runs import attempted, by_method, comparable_runs
 from annobench.report import provenance
 from annobench.report.figure import Results
 from annobench.report.ranks import CRITERIA
-from annobench.report.selection import implementations, is_reduced
+from annobench.report.selection import counted, shortfalls
 from annobench.report.style import METRIC_NAMES, RC
 from annobench.report.summary import problems, status_counts
 
@@ -36,14 +36,13 @@ def render_page(results: Results, figures: list[dict[str, str]]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["shown"] = _shown
+    templates.filters |= {"shown": _shown, "counted": counted}
     templates.tests["missing"] = pd.isna
     scores = results.scores
     failures = problems(scores)
     return templates.get_template("page.html").render(
         scores=scores,
         counts=status_counts(scores),
-        implementations=implementations(attempted(scores)),
         experiments=_experiments(scores),
         score_tables=_score_tables(scores),
         figures={entry["name"]: entry | _image(results, entry["name"]) for entry in figures},
@@ -83,7 +82,7 @@ def _experiments(scores: pd.DataFrame) -> pd.DataFrame:
                 "Methods": posed["method"].nunique(),
                 "Runs": len(runs),
                 "Not ok": (runs["status"] != "ok").sum(),
-                "Beside the paper": "reduced" if len(posed) and is_reduced(name, posed) else "",
+                "Beside the paper": "reduced" if len(posed) and shortfalls(name, posed) else "",
             }
         )
     return pd.DataFrame(rows)

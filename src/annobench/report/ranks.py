@@ -4,17 +4,22 @@ from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
-from matplotlib.ticker import MaxNLocator
 
 from annobench.evaluate.panels import paper_panel
 from annobench.evaluate.ranks import COSTS, PAPER_CRITERIA, rank_methods, timed_runs
 from annobench.evaluate.runs import attempted
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import ROW_HEIGHT, Looks, heatmap
-from annobench.report.selection import basis, implementations, is_reduced, paper_runs
+from annobench.report.selection import basis, implementations, paper_runs, shortfalls, span
 from annobench.report.sheet import letters
-from annobench.report.style import PAGE_WIDTH, looks, new_figure, short, title_panel
+from annobench.report.style import (
+    PAGE_WIDTH,
+    looks,
+    new_figure,
+    short_names,
+    text_width,
+    title_panel,
+)
 
 CRITERIA = {
     "intra": "Within datasets",
@@ -28,6 +33,11 @@ CRITERIA = {
     "time": "Time",
     "memory": "Memory",
     "donors": "Donors held out",
+    "aligned": "After alignment",
+    "scaling": "Number of cells",
+    "reference_size": "Smaller reference",
+    "label_noise": "Wrong labels",
+    "rare": "A type made rare",
     "inter_apart": "Simulation 1, apart",
     "de_scale_apart": "DE scale, apart",
     "class_number_apart": "Number of types, apart",
@@ -79,22 +89,20 @@ def _rank_map(
         return
     methods, has_failed = rank_order(ranks), ranks["failed"] == ranks["runs"]
     marked = ranks["rank"].astype(str) + (ranks["failed"] > 0).map({True: "†", False: ""})
-    cells = ranks.assign(rank=ranks["rank"].mask(has_failed), text=marked)
+    rivals = ranks.groupby("criterion")["method"].transform("size") - 1
+    standing = 1 - (ranks["rank"] - 1) / rivals.clip(lower=1)
+    cells = ranks.assign(standing=standing.mask(has_failed), text=marked)
     values, texts = (
         cells.pivot(index="criterion", columns="method", values=column)
         .reindex(index=criteria, columns=methods)
         .rename(index=CRITERIA)
-        for column in ("rank", "text")
+        for column in ("standing", "text")
     )
-    longest = max(len(short(method)) for method in methods)
     width = max(2.4 + 0.22 * len(methods), min(2.4 + 0.4 * len(methods), PAGE_WIDTH))
-    figure = new_figure(0.22 * max(len(criteria), 3) + 0.3 + 0.04 * longest, width)
-    axes, scale = figure.subplots(), Normalize(1, max(ranks["rank"].max(), 2))
-    mesh = heatmap(axes, values, texts.fillna("–"), scale, texts.isna(), reverse=True, size=7)
-    ticks = MaxNLocator(5, integer=True).tick_values(1, scale.vmax or 1)
-    bar = figure.colorbar(mesh, label="Rank", aspect=2 * max(len(criteria), 4), pad=0.02)
-    bar.set_ticks([1, *(tick for tick in ticks if 1 < tick <= ranks["rank"].max())])
-    bar.ax.invert_yaxis()
+    figure = new_figure(0.22 * max(len(criteria), 3) + 0.3 + text_width(methods), width)
+    mesh = heatmap(figure.subplots(), values, texts.fillna("–"), texts.isna(), size=7)
+    bar = figure.colorbar(mesh, aspect=2 * max(len(criteria), 4), pad=0.02)
+    bar.set_ticks([0, 1], labels=["Last", "First"])
     yield Drawing(name, title, RANKS_CAPTION, _ranks_basis(results, ranks), figure)
 
 
@@ -106,10 +114,10 @@ def _ranks_basis(results: Results, ranks: pd.DataFrame) -> str:
         names |= set(timed_runs(runs)["experiment"])
     runs = runs[runs["experiment"].isin(names)]
     by_experiment = runs.groupby("experiment", sort=False)
-    reduced = [name for name, own in by_experiment if is_reduced(name, own)]
+    reduced = [name for name, own in by_experiment if shortfalls(name, own)]
     cells = runs["simulated_cells"].fillna(runs["query_cells"])
     text = (
-        f"{implementations(runs)} Queries of {cells.min():,.0f} to {cells.max():,.0f} cells; each "
+        f"{implementations(runs)} Queries of {span(cells)} cells; each "
         "experiment's own figure gives its genes and repeats."
     )
     return text + (f" Reduced from the paper's size: {', '.join(reduced)}." if reduced else "")
@@ -131,7 +139,7 @@ def repairs(results: Results) -> Iterator[Drawing]:
         design = "Simulation 1" if name == "inter" else CRITERIA[name]
         repair = "donors held out" if name == "intra" else "query apart"
         title_panel(axes, letter, f"{design}:\n{repair}")
-    grid[0].set_yticks(range(len(methods)), [short(name) for name in methods])
+    grid[0].set_yticks(range(len(methods)), short_names(methods))
     grid[0].set_ylim(len(methods) - 0.5, -0.5)
     caption = (
         "Each line runs from a method's rank under the paper's design (hollow) to its rank under "
@@ -140,8 +148,9 @@ def repairs(results: Results) -> Iterator[Drawing]:
         "ranks are taken on the datasets and methods that the two designs share. Where scores are "
         "nearly equal, a rank can move far on a few cells."
     )
+    repaired = everything[everything["experiment"].isin(REPAIRS.values())]
     title = "How the ranks move when the design is repaired"
-    yield Drawing("repairs", title, caption, basis(*pairs.values()), figure)
+    yield Drawing("repairs", title, caption, basis(repaired), figure)
 
 
 def _both_designs(results: Results, experiment: str) -> pd.DataFrame:

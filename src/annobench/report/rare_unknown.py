@@ -8,7 +8,14 @@ from matplotlib.figure import SubFigure
 
 from annobench.evaluate.runs import PAPER_METRICS, RUN
 from annobench.report.figure import Drawing, Results
-from annobench.report.plots import Looks, box, label_levels, level_lines, method_boxes
+from annobench.report.plots import (
+    Looks,
+    box,
+    label_levels,
+    level_lines,
+    levels_height,
+    method_boxes,
+)
 from annobench.report.selection import best_first, counted, of_runs, paper_runs
 from annobench.report.series import LINES_CAPTION, level_name, levels_of
 from annobench.report.sheet import Row, sheet
@@ -66,7 +73,9 @@ def _type_sizes(results: Results, runs: pd.DataFrame) -> pd.DataFrame:
 def _population_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
     if (runs["status"] == "ok").any():
         caption = "The cells of each type in the query, with a dot for each draw."
-        yield Row("Type sizes", caption, 1.6, partial(_sizes, sizes=_type_sizes(results, runs)))
+        sizes = _type_sizes(results, runs)
+        height = 1.3 + levels_height(list(sizes.columns), whole_page=True)
+        yield Row("Type sizes", caption, height, partial(_sizes, sizes=sizes))
 
 
 def _sizes(strip: SubFigure, sizes: pd.DataFrame) -> None:
@@ -106,20 +115,22 @@ def type_rows(results: Results, runs: pd.DataFrame, heading: str) -> Iterator[Ro
         "rarest; methods are chosen by overall accuracy and ARI. A draw that leaves a type empty "
         f"does not count for that type. {LINES_CAPTION}"
     )
-    yield Row(heading, caption, 2.1, draw, runs, needs_legend=True)
+    height = 1.8 + levels_height(list(labels.values()), whole_page=True)
+    yield Row(heading, caption, height, draw, runs, needs_legend=True)
 
 
 def cut_type_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
     """For an experiment that cuts each type in turn: the accuracy on the type that was cut."""
     types = results.table("types").rename(columns={"type": "rare_type", "accuracy": "on_rare"})
-    key, style = [*RUN, "rare_type"], looks(results.study["methods"])
+    key = [*RUN, "rare_type"]
     caption = f"Accuracy on the type that was made rare, each type in turn. {BOXES_CAPTION}"
     for (dataset, level), own in runs.groupby(["dataset", "level"], sort=False):
         scored = own.join(types.set_index(key)["on_rare"], on=key)
+        scored = scored.astype({"on_rare": float})
         order = best_first(scored, "on_rare")
-        columns = {"on_rare": "Accuracy on the rare type"}
-        draw = partial(_boxes, runs=scored, columns=columns, order=order, style=style)
-        yield Row(f"{level_name(own)}: {level} ({short(dataset)})", caption, 2.2, draw, own)
+        columns = {"on_rare": "Accuracy on the type"}
+        heading = f"{level_name(own)}: {level} ({short(dataset)})"
+        yield from _box_rows(results, scored, columns, order, heading, caption)
 
 
 def unknown_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
@@ -158,7 +169,7 @@ def _box_rows(
     style = looks(results.study["methods"])
     for shown in [{key: columns[key]} for key in columns] if is_crowded else [columns]:
         draw = partial(_boxes, runs=runs, columns=shown, order=order, style=style)
-        height = 1.5 + 0.035 * max(len(short(name)) for name in order)
+        height = 1.5 + levels_height(order, whole_page=len(shown) == 1)
         yield Row(heading, caption, height, draw, runs)
 
 
@@ -167,5 +178,6 @@ def _boxes(
 ) -> None:
     grid = strip.subplots(1, len(columns), squeeze=False)[0]
     for axes, (column, label) in zip(grid, columns.items(), strict=True):
-        method_boxes(axes, runs, column, order, style)
+        method_boxes(axes, runs, column, order, style, min(0.65, len(order) * len(columns) / 20))
+        label_levels(axes, order, whole_page=len(columns) == 1)
         axes.set_ylabel(label)

@@ -33,7 +33,7 @@ PAPER_SIZES = {
 _IMPLEMENTATIONS = {
     "port": "Python ports (not the original packages)",
     "package": "original packages",
-    "native": "methods run as they are",
+    "native": "methods run directly",
     "control": "controls",
 }
 _SIMULATORS = {"python": "Python Splat", "splatter": "Splatter"}
@@ -82,18 +82,18 @@ def implementations(runs: pd.DataFrame) -> str:
     return f"Shows {'; '.join(shown)}."
 
 
-def is_reduced(experiment: str, runs: pd.DataFrame) -> bool:
+def shortfalls(experiment: str, runs: pd.DataFrame) -> list[str]:
+    """The paper's sizes that these runs stay below."""
     measured = PaperSize(
         runs["simulated_cells"].fillna(runs["query_cells"]).max(),
         runs["simulated_genes"].fillna(runs["query_genes"]).max(),
         _repeats(runs),
         runs["dataset"].nunique(),
     )
-    return any(ours < paper for ours, paper in zip(measured, _paper_size(experiment), strict=True))
-
-
-def _paper_size(experiment: str) -> PaperSize:
-    return PAPER_SIZES.get(experiment.removesuffix("_apart"), PaperSize())
+    original = "unknown" if experiment == "inter_apart" else experiment  # both use Simulation 1
+    paper = PAPER_SIZES.get(original.removesuffix("_apart"), PaperSize())
+    sizes = zip(PaperSize._fields, measured, paper, strict=True)
+    return [f"{published:,} {what}" for what, ours, published in sizes if ours < published]
 
 
 def _repeats(runs: pd.DataFrame) -> int:
@@ -106,22 +106,19 @@ def _size(experiment: str, runs: pd.DataFrame) -> str:
     datasets, simulators = runs["dataset"].unique(), runs["simulator"].dropna().unique()
     facts = [
         short(datasets[0]) if len(datasets) == 1 else counted(len(datasets), "dataset"),
-        f"{_span(runs['simulated_cells'].fillna(runs['query_cells']))} query cells",
-        f"{_span(runs['simulated_genes'].fillna(runs['query_genes']))} genes",
+        f"{span(runs['simulated_cells'].fillna(runs['query_cells']))} query cells",
+        f"{span(runs['simulated_genes'].fillna(runs['query_genes']))} genes",
         counted(_repeats(runs), "repeat"),
         *(_SIMULATORS[name] for name in simulators),
     ]
     if runs["kind"].iloc[0] == "folds":
         facts[1] += " a fold"
-    text = f"{short(experiment)}: {', '.join(facts)}"
-    if not is_reduced(experiment, runs):
-        return f"{text}."
-    paper = _paper_size(experiment)._asdict()
-    published = ", ".join(f"{size:,} {what}" for what, size in paper.items() if size)
-    return f"{text}; reduced (paper: {published})."
+    published = ", ".join(shortfalls(experiment, runs))
+    reduced = f"; reduced (paper: {published})" if published else ""
+    return f"{short(experiment)}: {', '.join(facts)}{reduced}."
 
 
-def _span(values: pd.Series) -> str:
+def span(values: pd.Series) -> str:
     return "–".join(dict.fromkeys(f"{value:,.0f}" for value in (values.min(), values.max())))
 
 

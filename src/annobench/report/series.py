@@ -10,7 +10,7 @@ from matplotlib.figure import SubFigure
 
 from annobench.evaluate.runs import PAPER_METRICS
 from annobench.report.figure import Drawing, Results
-from annobench.report.plots import Looks, box, label_levels, level_lines, score_axis
+from annobench.report.plots import Looks, box, label_levels, level_lines, levels_height, score_axis
 from annobench.report.selection import paper_runs
 from annobench.report.sheet import Row, sheet
 from annobench.report.style import METRIC_NAMES, looks, short
@@ -96,7 +96,9 @@ def level_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
         own = own.assign(level=steps.replace("", "all"))
         draw = partial(_metric_lines, runs=own, style=style)
         heading = f"{level_name(own)} ({short(dataset)})"
-        yield Row(heading, LINES_CAPTION, 2.15, draw, own, needs_legend=True)
+        yield Row(
+            heading, LINES_CAPTION, 2 + levels_height(levels_of(own)), draw, own, needs_legend=True
+        )
 
 
 def _metric_lines(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
@@ -178,4 +180,4 @@ def _conditions(strip: SubFigure, numbers: pd.DataFrame) -> None:
     for position, (_, values) in enumerate(by_size):
         box(axes, np.log10(values[np.isfinite(values)]), position, "#555555", 0.4)
     label_levels(axes, [str(size) for size in by_size.groups], whole_page=True)
-    axes.set(xlabel="Variable genes", ylabel="log10 of the condition number")
+    axes.set(xlabel="Variable genes", ylabel="Condition number, log10")

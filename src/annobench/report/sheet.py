@@ -36,17 +36,20 @@ def sheet(results: Results, name: str, title: str, rows: Iterable[Row]) -> Itera
         return
     in_legend = {method for row in rows if row.needs_legend for method in row.runs["method"]}
     methods = [method for method in results.study["methods"] if method in in_legend]
-    heights = [row.height for row in rows] + ([legend_height(methods)] if methods else [])
+    heights = [row.height for row in rows]
+    legend_place = max((place + 1 for place, row in enumerate(rows) if row.needs_legend), default=0)
+    if methods:
+        heights.insert(legend_place, legend_height(methods))
     figure = new_figure(sum(heights))
-    strips = figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+    strips = list(figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat)
+    if methods:
+        method_legend(strips.pop(legend_place), methods, looks(results.study["methods"]))
     captions: dict[str, list[str]] = {}
     for row, strip, letter in zip(rows, strips, letters(), strict=False):
         heading = f"{letter}  {row.heading}" if len(rows) > 1 else row.heading
-        strip.suptitle(heading, x=0.006, ha="left", size=7.5, weight="bold")
+        strip.suptitle(heading, x=0.008, ha="left", size=7.5, weight="bold")
         row.draw(strip)
         captions.setdefault(row.caption, []).append(letter)
-    if methods:
-        method_legend(strips[-1], methods, looks(results.study["methods"]))
     caption = " ".join(
         f"({', '.join(panels)}) {text}" if len(rows) > 1 else text
         for text, panels in captions.items()

@@ -12,6 +12,8 @@ PAGE_WIDTH = 7.2  # inches: two columns of a journal
 FAILED_GREY = "#bdbdbd"
 SCORE_COLOURS = "viridis"  # holds no grey, so that a failure can't pass for a score
 LONGEST_NAME = 30
+_LETTER_WIDTH = 0.053  # inches
+_MOST_SLANTED = 20
 
 RC: dict[Any, Any] = {
     "text.parse_math": False,  # a `$` in a user's name is a dollar sign
@@ -107,8 +109,23 @@ def short(name: object, longest: int = LONGEST_NAME) -> str:
     return text if len(text) <= longest else f"{text[:half]}…{text[-half:]}"
 
 
-def label_columns(axes: Axes, names: Iterable[object], start: float = 0) -> None:
-    """Slanted names under the x axis, at `start`, `start + 1` and so on."""
-    labels = [short(name) for name in names]
-    positions = [start + place for place in range(len(labels))]
-    axes.set_xticks(positions, labels, rotation=45, ha="right", rotation_mode="anchor")
+def short_names(names: Iterable[object]) -> list[str]:
+    """`short`, but left long enough that different names still differ."""
+    whole = [" ".join(str(name).split()) for name in names]
+    for longest in range(LONGEST_NAME, max(map(len, whole), default=0), 4):
+        shortened = [short(name, longest) for name in whole]
+        if len(set(shortened)) == len(set(whole)):
+            return shortened
+    return whole
+
+
+def text_width(names: Iterable[object]) -> float:
+    """About the inches that the longest of these names takes as a tick label."""
+    return max(map(len, short_names(names))) * _LETTER_WIDTH
+
+
+def label_columns(axes: Axes, names: Iterable[object]) -> None:
+    """Slanted names under the x axis, at 0, 1 and so on; upended where there are many."""
+    labels = short_names(names)
+    turn = {"rotation": 45} if len(labels) <= _MOST_SLANTED else {"rotation": 90, "va": "center"}
+    axes.set_xticks(range(len(labels)), labels, ha="right", rotation_mode="anchor", **turn)

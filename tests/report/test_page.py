@@ -1,0 +1,111 @@
+import re
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+from made_up_study import run, write_study
+
+from annobench.errors import InputError
+from annobench.report import gallery, ranks
+from annobench.report.summary import summary
+from annobench.stages import report
+
+MARKUP = '<img src=x onerror="alert(1)">'
+MISSING = {"status": "not_installed", "reason": "needs Seurat: it is on CRAN"}
+
+
+def write_report(results):
+    listing, output = results.outdir / "figures" / "figures.json", results.outdir / "report.html"
+    if not listing.exists():
+        listing.parent.mkdir()
+        listing.write_text("[]")
+    report.run(str(results.outdir / "study.json"), output, results.outdir / "log")
+    return output.read_text(encoding="utf-8")
+
+
+def test_users_text_is_escaped_everywhere(tmp_path):
+    (tmp_path / "run.log").write_bytes(b"\xff last words " + MARKUP.encode())
+    runs = [
+        run(MARKUP, MARKUP, dataset=MARKUP),
+        run(MARKUP, "svm", status="failed", reason=MARKUP, log="run.log"),
+    ]
+    fields = ["id", "verdict", "finding", "published", "measured", "basis", "rule"]
+    tables = {
+        "notes": pd.DataFrame({"dataset": [MARKUP], "note": [f"a note {MARKUP}"]}),
+        "claims": pd.DataFrame([dict.fromkeys(fields, MARKUP) | {"finding": f"finds {MARKUP}"}]),
+    }
+    page = write_report(write_study(tmp_path, runs, **tables))
+    assert "<img" not in page
+    for text in ("last words", "a note", "finds"):
+        assert f"{text} &lt;img src=x" in page
+
+
+def test_the_page_holds_its_figures_and_refers_to_no_other_file(tmp_path, monkeypatch):
+    results = write_study(tmp_path, [run("inter", "cp-py")])
+    monkeypatch.setattr(gallery, "FIGURES", [ranks.all_ranks])
+    gallery.draw_figures(results, tmp_path / "figures" / "figures.json")
+    page = write_report(results)
+    targets = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert sum(target.startswith("data:image/png;base64,iVBOR") for target in targets) == 1
+    for target in targets:
+        assert target.startswith("data:") or f'id="{target.removeprefix("#")}"' in page
+    assert not re.search(r"url\(|@import", page)
+    assert "0123abcd" in page
+    assert "Teschendorff" in page
+
+
+def test_the_score_table_counts_a_failed_run_as_zero(tmp_path):
+    runs = [run("inter", "cp-py", 0.9), run("inter", "cp-py", dataset="hard", status="failed")]
+    assert re.search(r"<td>port</td>\s*<td[^>]*>0\.450<", write_report(write_study(tmp_path, runs)))
+
+
+def test_the_summary_groups_by_method_and_reason(tmp_path):
+    failed = {"status": "failed", "log": "logs/a.log"}
+    runs = [
+        run("inter", "cp-py"),
+        run("inter", "svm", task="a", reason="only 3 cells", **failed),
+        run("intra", "svm", task="b", reason="only 12 cells", **failed),
+        run("inter", "seurat-r", **MISSING),
+    ]
+    assert summary(write_study(tmp_path, runs).scores, tmp_path).splitlines() == [
+        "4 runs: 1 ok, 2 failed, 1 not_installed",
+        "  svm: 2 failed in inter, intra: only 3 cells",
+        f"    log: {tmp_path / 'logs/a.log'}",
+        "Left out, since not installed:",
+        "  seurat-r (in inter): needs Seurat: it is on CRAN",
+    ]
+
+
+def test_a_run_ends_by_naming_the_report(tmp_path, capsys):
+    write_report(write_study(tmp_path, [run("inter", "cp-py")]))
+    assert capsys.readouterr().err == f"1 run: 1 ok\nReport: {tmp_path / 'report.html'}\n"
+
+
+def test_a_run_without_any_result_fails_after_its_summary(tmp_path, capsys):
+    results = write_study(tmp_path, [run("inter", "seurat-r", **MISSING)])
+    gallery.draw_figures(results, tmp_path / "figures" / "figures.json")
+    with pytest.raises(InputError, match="no run gave a result"):
+        write_report(results)
+    assert MISSING["reason"] in capsys.readouterr().err
+    assert not (tmp_path / "report.html").exists()
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_tables_sort_in_a_browser_without_errors(tmp_path):
+    seconds = {"svm": 9, "knn": 1000, "logistic": 80}
+    runs = [run("inter", method, method_s=time) for method, time in seconds.items()]
+    click = """<script>
+    const table = document.querySelector("#scores table");
+    [...table.querySelectorAll("button")].find((one) => one.textContent === "Time (s)").click();
+    document.title = [...table.tBodies[0].rows].map((row) => row.cells[0].textContent).join(" ");
+    </script>"""
+    page = tmp_path / "clicked.html"
+    page.write_text(write_report(write_study(tmp_path, runs)) + click, encoding="utf-8")
+    options = ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    options += ["--enable-logging=stderr", f"--user-data-dir={tmp_path / 'profile'}"]
+    browser = subprocess.run(
+        ["chromium", *options, "--dump-dom", page.as_uri()], capture_output=True, text=True
+    )
+    assert "<title>knn logistic svm</title>" in browser.stdout
+    assert ":CONSOLE" not in browser.stderr
