@@ -40,7 +40,8 @@ def markers_expressed(results: Results) -> Iterator[Drawing]:
     figure = _grid(len(sets), _legend_height(table))
     for axes, letter, (markers, rows) in zip(figure.axes, letters(), sets, strict=False):
         for dataset, own in rows.groupby("dataset", sort=False):
-            axes.ecdf(own["expressed"], **looks[dataset] | {"marker": ""})
+            look = looks[dataset]
+            axes.ecdf(own["expressed"], color=look["color"], label=look["label"])
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
         axes.set_xticks(_MARKER_TICKS, map(str, _MARKER_TICKS))
         axes.set_xlim(0, max(_MARKER_TICKS[-1], table["expressed"].max()))
