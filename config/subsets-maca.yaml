@@ -13,7 +13,6 @@ datasets:
       CD4+/CD45RO+ Memory: T cell
       CD8+ Cytotoxic T: T cell
       CD8+/CD45RA+ Naive Cytotoxic: T cell
-  pbmc-zheng-fine: {path: ../shared/data/pbmc_zheng_sorted.h5ad}
   pbmc-3k: {path: ../shared/data/pbmc_3k.h5ad}
   # It has only 2,000 genes, so the usual filter would remove most cells.
   pbmc-ding: {path: ../shared/data/pbmc_ding_2protocols.h5ad, group: protocol, min_genes: 1}
@@ -39,7 +38,6 @@ stands_in_for:
   baron: baron-human-full
   pbmc-ding: ding-pbmc
   # Subsets too, for which the paper has no figure to compare.
-  pbmc-zheng-fine: null
   baron-coarse: null
   lawlor: null
   segerstolpe: null
@@ -69,7 +67,7 @@ experiments:
     {kind: markers, datasets: [baron], markers: [PanglaoDB], launch: fresh, methods: *methods}
   label_resolution:
     kind: markers
-    datasets: [baron, baron-coarse, pbmc-zheng-fine, pbmc-zheng]
+    datasets: [baron, baron-coarse]
     markers: [PanglaoDB]
     methods: [maca-released]
   parts:
