@@ -64,6 +64,8 @@ def code_behind(*entries: Path) -> Code:
                     pending.append(found)
                 elif top != "annobench":
                     code.modules.add(top)
+        elif path.suffix == ".html":
+            pending += _companions(path)
         elif path.suffix.upper() == ".R":
             text = path.read_text(errors="replace")
             code.r_packages |= {one or other for one, other in _R_PACKAGE.findall(text)}
@@ -73,7 +75,7 @@ def code_behind(*entries: Path) -> Code:
 
 
 def _companions(module: Path) -> list[Path]:
-    """The R code, templates and tables that one of our own modules names."""
+    """The R code, templates and tables that one of our own files names."""
     if not module.is_relative_to(PACKAGE):
         return []
     named = [module.parent / name for name in _DATA_FILE.findall(module.read_text("utf-8"))]

@@ -32,9 +32,8 @@ annotate <- function(reference, labels, markers, query, tolerance = 1e-3) {
   on.exit(unlink(marker_file))
   writeLines(paste0(">", names(markers), "\nexpressed: ", sapply(markers, toString)), marker_file)
 
-  classifier <- not_applicable_on(
-    "Not enough training samples", "Garnett's markers pick out too few reference cells to train on",
-    train_cell_classifier(cell_data_set(reference), marker_file, db = "none", num_unknown = 50)
+  classifier <- train_cell_classifier(
+    cell_data_set(reference), marker_file, db = "none", num_unknown = 50
   )
   result <- classify_cells(cell_data_set(query), classifier, db = "none", cluster_extend = TRUE)
   label <- Biobase::pData(result)[colnames(query), "cluster_ext_type"]

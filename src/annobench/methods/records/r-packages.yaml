@@ -77,7 +77,6 @@ singlecellnet-r:
   r_packages: [singleCellNet]
   install: 'singleCellNet is on GitHub: remotes::install_github("pcahan1/singleCellNet@0d97865")'
   aliases: true
-  rejects: true
   min_types: 2
   min_reference_cells: 16
   min_query_cells: 10
