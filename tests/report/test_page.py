@@ -60,6 +60,16 @@ def test_the_score_table_counts_a_failed_run_as_zero(tmp_path):
     assert re.search(r"<td>port</td>\s*<td[^>]*>0\.450<", write_report(write_study(tmp_path, runs)))
 
 
+def test_a_study_of_marker_methods_alone_has_a_row_for_each_marker_set(tmp_path):
+    runs = [
+        run("markers", "maca", score, task=markers, kind="markers", markers=markers)
+        for markers, score in (("panglao", 0.8), ("own", 0.6))
+    ]
+    page = write_report(write_study(tmp_path, runs))
+    assert re.search(r"<td>own</td>\s*<td[^>]*>0\.600<", page)
+    assert "btab840" in page
+
+
 def test_the_summary_groups_by_method_and_reason(tmp_path):
     failed = {"status": "failed", "log": "logs/a.log"}
     runs = [

@@ -42,6 +42,14 @@ HEATMAP_CAPTION = (
     "finished (fail: it stopped; time, mem: it passed a limit; n/a: it can't take the task), and "
     "† that only some did."
 )
+_MARKS_CAPTION = (
+    "*n (m): higher than n other methods by the paired Wilcoxon test over datasets (failed runs as "
+    "zero), P < 0.05 uncorrected as in the paper, and than m after Holm's correction."
+)
+_NO_MARKS_CAPTION = (
+    "No method is marked as higher than another: no paired Wilcoxon test over datasets reached "
+    "P < 0.05, which takes at least six datasets."
+)
 _COLUMN_WIDTH, _BOX_WIDTH = 0.25, 0.85  # inches
 
 
@@ -90,14 +98,10 @@ def comparison(
     bar.set_label("Score (grey: no run finished)")
     caption = (
         f"{HEATMAP_CAPTION} Methods are sorted by their mean, a failed run counting as zero. Boxes "
-        "span the quartiles of the cells beside them, and whiskers their range. "
-    ) + (
-        "*n (m): higher than n other methods by the paired Wilcoxon test over datasets (failed "
-        "runs as zero), P < 0.05 uncorrected as in the paper, and than m after Holm's correction."
-        if is_marked
-        else "No method is marked as higher than another: no paired Wilcoxon test over datasets "
-        "reached P < 0.05, which takes at least six datasets."
+        "span the quartiles of the cells beside them, and whiskers their range."
     )
+    if everything["experiment"].isin(HEADINGS).all():
+        caption += f" {_MARKS_CAPTION if is_marked else _NO_MARKS_CAPTION}"
     yield Drawing(name, title, caption, basis(*parts.values()), figure)
 
 

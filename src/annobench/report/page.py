@@ -41,10 +41,13 @@ def render_page(results: Results, figures: list[dict[str, str]]) -> str:
     scores = results.scores
     failures = problems(scores)
     return templates.get_template("page.html").render(
+        # Named here, where the workflow looks for the files that a stage depends on.
+        style="page.css",
+        script="page.js",
         scores=scores,
         counts=status_counts(scores),
         experiments=_experiments(scores),
-        score_tables=_score_tables(scores),
+        score_tables=[*_score_tables(scores), *_unranked_tables(scores)],
         figures={entry["name"]: entry | _image(results, entry["name"]) for entry in figures},
         claims=results.table("claims").fillna("").to_dict("records"),
         failures=[
@@ -108,6 +111,24 @@ def _score_tables(scores: pd.DataFrame) -> list[ScoreTable]:
         table = pd.DataFrame(columns).sort_values("Accuracy", ascending=False, kind="stable")
         heading = f"{CRITERIA[name]} ({name})" if name in CRITERIA else name
         tables.append(ScoreTable(name, heading, table.rename_axis("Method").reset_index()))
+    return tables
+
+
+def _unranked_tables(scores: pd.DataFrame) -> list[ScoreTable]:
+    """Marker methods and sweeps, whose settings can't be averaged: a row for each setting."""
+    runs = attempted(scores)
+    runs = runs[~runs["experiment"].isin(comparable_runs(scores)["experiment"])]
+    tables = []
+    for name, own in runs.groupby("experiment", sort=False):
+        keys = [key for key in ("method", "dataset", "markers", "variant") if own[key].count()]
+        settings = own.fillna(dict.fromkeys(keys, "")).groupby(keys, sort=False)
+        table = settings[["accuracy", "ari", "nmi", "unassigned"]].mean()
+        table = table.rename(columns=METRIC_NAMES).rename_axis(index=str.capitalize)
+        table["Time (s)"] = settings["method_s"].median()
+        table["Runs"] = settings.size()
+        table["Failed"] = settings.size() - settings["ari"].count()
+        heading = f"{name} (means of the runs that finished)"
+        tables.append(ScoreTable(name, heading, table.reset_index()))
     return tables
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil, floor
 from textwrap import wrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,8 @@ def score_colours() -> Colormap:
 
 
 def two_places(score: float) -> str:
-    return f"{score:.2f}".replace("0.", ".").replace("1.00", "1").replace("-.00", ".00")
+    """Narrow enough for a cell. Only a perfect score is a bare 1."""
+    return "1" if score == 1 else f"{score:z.2f}".replace("0.", ".")
 
 
 def heatmap(
@@ -62,7 +64,11 @@ def heatmap(
         for (row, column), text in np.ndenumerate(texts.to_numpy()):
             if text:
                 ink = "white" if is_dark[row, column] else "black"
-                place = {"ha": "center", "va": "center_baseline", "in_layout": False}
+                place: dict[str, Any] = {
+                    "ha": "center",
+                    "va": "center_baseline",
+                    "in_layout": False,
+                }
                 axes.text(column, row, text, color=ink, size=size, **place)
     axes.set_ylim(rows - 0.5, -0.5)
     axes.set_yticks(range(rows), short_names(values.index))
@@ -106,7 +112,6 @@ def method_boxes(
 ) -> None:
     """One box for each method. A grey band says how many of its runs failed."""
     score_axis(axes, runs[column])
-    middle = np.mean(axes.get_ylim())
     for position, method in enumerate(order):
         own = runs[runs["method"] == method]
         box(axes, own[column], position, looks[method].colour, width)
@@ -114,12 +119,8 @@ def method_boxes(
             axes.axvspan(
                 position - 0.7 * width, position + 0.7 * width, color=FAILED_GREY, alpha=0.4, lw=0
             )
-            note = f"{failed} of {len(own)} failed"
-            place = axes.get_xaxis_transform()
-            # At the end of the axis that the box leaves free.
-            height, side = (0.97, "top") if own[column].mean() < middle else (0.03, "bottom")
-            words = {"rotation": 90, "ha": "center", "va": side, "size": 5.5}
-            axes.text(position, height, note, transform=place, **words)
+            note, place = f"{failed}/{len(own)}", axes.get_xaxis_transform()
+            axes.text(position, 1.01, note, transform=place, ha="center", va="bottom", size=5.5)
 
 
 def score_axis(axes: Axes, scores: pd.Series) -> None:
@@ -142,7 +143,7 @@ def method_lines(
         place, look, is_whole = place + offset, looks[method], finished == total
         if (deviation > 0).any():
             axes.vlines(place, mean - deviation, mean + deviation, color=look.colour, lw=0.6)
-        marks = {"color": look.colour, "marker": look.marker, "mew": 0.6, "ms": 3.5}
+        marks: dict[str, Any] = {"color": look.colour, "marker": look.marker, "mew": 0.6, "ms": 3.5}
         axes.plot(place, mean, ls=look.dashes, lw=0.9, label=method, **marks)
         if not is_whole.all():
             axes.plot(place[~is_whole], mean[~is_whole], ls="", mfc="white", **marks)

@@ -23,8 +23,8 @@ from annobench.report.style import METRIC_NAMES, looks, short
 
 LEADERS = 5
 BOXES_CAPTION = (
-    "Each dot is a run; boxes span the quartiles, and whiskers the range. A grey band counts a "
-    "method's failed runs."
+    "Each dot is a run; boxes span the quartiles, and whiskers the range. A grey band marks a "
+    "method with failed runs, counted above it."
 )
 _MOST_SIDE_BY_SIDE = 30  # boxes across a page
 

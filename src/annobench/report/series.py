@@ -33,6 +33,7 @@ _TYPE_COLOURS = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377
 _TYPE_MARKERS = "o^sDvP"
 _MOST_IN_LEGEND = 10
 _MOST_PCA_PANELS = 6
+_MANY_CELLS = 500
 
 
 def huang_2(results: Results) -> Iterator[Drawing]:
@@ -104,6 +105,7 @@ def level_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
 def _metric_lines(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
     for axes, metric in zip(strip.subplots(1, len(PAPER_METRICS)), PAPER_METRICS, strict=True):
         level_lines(axes, runs, levels_of(runs), metric, style)
+        score_axis(axes, runs[PAPER_METRICS].min(axis="columns"))
         axes.set(xlabel=level_name(runs), ylabel=METRIC_NAMES[metric])
 
 
@@ -132,7 +134,13 @@ def _pca(strip: SubFigure, panels: dict[str, pd.DataFrame]) -> None:
             number = types.index(name)
             colour = _TYPE_COLOURS[number % len(_TYPE_COLOURS)]
             marker = _TYPE_MARKERS[number % len(_TYPE_MARKERS)]
-            dots = {"ls": "", "ms": 1.6, "mew": 0, "alpha": 0.7, "rasterized": True}
+            dots = {
+                "ls": "",
+                "ms": 1.6 if len(cells) > _MANY_CELLS else 2.5,
+                "mew": 0,
+                "alpha": 0.7,
+                "rasterized": True,
+            }
             [handles[name]] = axes.plot(
                 members["pc1"], members["pc2"], color=colour, marker=marker, **dots
             )
@@ -141,7 +149,7 @@ def _pca(strip: SubFigure, panels: dict[str, pd.DataFrame]) -> None:
     if len(types) <= _MOST_IN_LEGEND:
         labels = [short(name, 16) for name in handles]
         place = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handletextpad": 0}
-        grid[-1].legend(handles.values(), labels, markerscale=3, **place)
+        grid[-1].legend(handles.values(), labels, markerscale=2.5, **place)
 
 
 def _gene_total_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
@@ -165,7 +173,7 @@ def _gene_totals(strip: SubFigure, panels: dict[str, pd.DataFrame], what: str) -
 def _sweep_boxes(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
     axes, levels, methods = strip.subplots(), levels_of(runs), list(runs["method"].unique())
     width = 0.7 / len(methods)
-    for (level, method), own in runs.groupby(["level", "method"]):
+    for (level, method), own in runs.dropna(subset="accuracy").groupby(["level", "method"]):
         position = levels.index(level) - 0.35 + width * (methods.index(method) + 0.5)
         look = style[method]
         box(axes, own["accuracy"], position, look.colour, width * 0.85)

@@ -88,7 +88,7 @@ def looks(methods: Mapping[str, Mapping[str, Any]]) -> dict[str, Look]:
     tools = {name: record["tool"] or name for name, record in methods.items()}
     others = sorted(set(tools.values()) - TOOLS.keys())
     spare = zip(cycle(_SPARE_COLOURS), cycle(_SPARE_MARKERS))
-    palette = TOOLS | dict(zip(others, spare, strict=False))
+    palette: dict[str, tuple[str, str]] = TOOLS | dict(zip(others, spare, strict=False))
     dashes = {tool: cycle(_DASHES) for tool in tools.values()}
     return {name: Look(*palette[tool], next(dashes[tool])) for name, tool in tools.items()}
 
