@@ -110,12 +110,17 @@ experiments:
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
   intra:
     kind: folds
-    methods: &all
+    methods:
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
-       singler-py, garnett-py, seurat-r, singler-r, cp-r, rpc-r,
-       svm, logistic, knn, celltypist, majority, random]
-  inter: {kind: transfer, methods: *all}
+       seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random]
+  inter:
+    kind: transfer
+    methods:
+      [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+       scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
+       seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random,
+       garnett-py, celltypist]
   donors: {kind: folds, by: group, methods: *ports}
   aligned: {kind: aligned, methods: *ports}
   variable_genes:

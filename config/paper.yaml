@@ -2,7 +2,8 @@
 # says which addresses have never been tried, and how to put a file in place by hand.
 
 outdir: results/paper
-limits: {timeout_s: 21600, memory_mb: 100000}
+# Above the 6 hours and 100 GB that the paper needed. Lower the memory to what your machine has.
+limits: {timeout_s: 86400, memory_mb: 190000}
 
 run:
   experiments:

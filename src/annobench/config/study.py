@@ -92,7 +92,9 @@ class Study(Section):
         if name not in self.methods:
             raise InputError(unknown_name("method", name, self.methods))
         record = self.methods[name]
-        record = MethodSpec(**dict(record) | {"params": record.params | (params or {})})
+        record = MethodSpec.model_validate(
+            dict(record) | {"params": record.params | (params or {})}
+        )
         if record.tool != "consensus":
             return record
         names = record.params["methods"]

@@ -19,7 +19,7 @@ def build_tasks(order: dict[str, Any], outdir: Path, folder: Path) -> TaskSet:
     """Loads every task once, so that data that don't fit together stop the run before a method."""
     design, source = ExperimentSpec(**order["design"]), order["source"]
     tasks, notes = [], []
-    descriptions = defaultdict(list)
+    descriptions: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for files in order["cases"]:
         name, tags = files.get("name", ""), files.get("tags", {})
         case = Case(

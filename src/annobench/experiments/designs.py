@@ -121,7 +121,7 @@ def aligned(case: Case) -> Iterator[Task]:
     files = [case.folder / f"{side}-{case.seed}.h5ad" for side in ("query", "reference")]
     for cells, file in zip(align(reference, query, case.seed)[::-1], files, strict=True):
         write_cells(cells, case.outdir / file)
-    yield Task("", *(Side(str(file)) for file in files))
+    yield Task("", Side(str(files[0])), Side(str(files[1])))
 
 
 def genes(case: Case) -> Iterator[Task]:

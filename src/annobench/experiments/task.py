@@ -34,7 +34,9 @@ class Task:
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:
-        sides = {side: Side(**fields[side]) for side in ("query", "reference") if fields[side]}
+        sides: dict[str, Any] = {
+            side: Side(**fields[side]) for side in ("query", "reference") if fields[side]
+        }
         return cls(**fields | sides)
 
 

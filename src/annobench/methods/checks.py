@@ -119,8 +119,8 @@ def rejecting_mode(trial: Trial, first: np.ndarray) -> None:
 
 
 def checks_for(spec: MethodSpec) -> list[Callable[[Trial, np.ndarray], None]]:
-    checks = [same_seed, gene_order, renamed_types, awkward_names, input_unchanged]
-    return [*checks, rejecting_mode] if "reject" in spec.params else checks
+    optional = [rejecting_mode] if "reject" in spec.params else []
+    return [same_seed, gene_order, renamed_types, awkward_names, input_unchanged, *optional]
 
 
 def run_checks(spec: MethodSpec, function: Callable) -> Iterator[tuple[str, str, str]]:
