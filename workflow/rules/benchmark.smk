@@ -3,10 +3,10 @@ rule dataset:
         directory(OUT / "work/datasets/{key}"),
     log:
         OUT / "logs/datasets/{key}.log",
-    params:
-        order=lambda wildcards: PLAN.datasets[wildcards.key].json,
     # Data come first, so that a fault in them stops the run before hours go to methods.
     priority: 1
+    params:
+        order=lambda wildcards: PLAN.datasets[wildcards.key].json,
     message:
         "Preparing {wildcards.key}"
     shell:
@@ -20,9 +20,9 @@ rule tasks:
         directory(OUT / "work/tasks/{key}"),
     log:
         OUT / "logs/tasks/{key}.log",
+    priority: 1
     params:
         order=lambda wildcards: PLAN.tasks[wildcards.key].json,
-    priority: 1
     message:
         "Making the tasks of {wildcards.key}"
     shell:
@@ -36,10 +36,10 @@ rule predict:
         OUT / "predictions/{key}.json",
     log:
         OUT / "logs/predictions/{key}.log",
-    params:
-        order=lambda wildcards: PLAN.predictions[wildcards.key].json,
     # A timed job takes every core, so that nothing runs beside it. The method still gets one.
     threads: lambda wildcards: workflow.cores if PLAN.predictions[wildcards.key].alone else 1
+    params:
+        order=lambda wildcards: PLAN.predictions[wildcards.key].json,
     message:
         "Running {wildcards.key}"
     shell:
