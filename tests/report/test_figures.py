@@ -212,6 +212,8 @@ def test_users_names_stay_text_and_get_files_of_their_own(tmp_path):
         ("unknown", {"kind": "unknown", "level": "2"}),
         ("variable_genes", {"variant": "n_genes=100"}),
         ("scaling", {"launch": "fresh"}),
+        ("scaling", {"launch": "forked"}),
+        ("variable_genes", {}),
     ],
 )
 def test_an_experiment_in_which_every_run_failed_is_still_drawn(tmp_path, experiment, columns):

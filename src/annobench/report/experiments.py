@@ -29,8 +29,13 @@ def other_experiments(results: Results) -> Iterator[Drawing]:
 
 def _is_shown(results: Results, experiment: str, runs: pd.DataFrame) -> bool:
     if experiment in HEADINGS:
-        return True
-    if experiment == "unknown" and not runs["level"].isin(["1", "2"]).all():
+        return runs["variant"].isna().all()
+    fits_its_figure = {
+        "unknown": runs["level"].isin(["1", "2"]),
+        "scaling": runs["launch"] == "fresh",
+        "variable_genes": runs["variant"].notna(),
+    }
+    if experiment in fits_its_figure and not fits_its_figure[experiment].all():
         return False
     return experiment in PAPER_SIZES and len(paper_runs(results, experiment)) == len(runs)
 
