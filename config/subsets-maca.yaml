@@ -59,7 +59,7 @@ experiments:
     methods: &methods [maca-released, maca, scina-defaults-py, cellid-py, sccatch-py]
   consensus_threshold:
     kind: markers
-    datasets: [pbmc-zheng, cellbench-5, baron]
+    datasets: [cellbench-5, baron]
     markers: [PanglaoDB]
     sweep: {consensus_threshold: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}
     methods: [maca-released]

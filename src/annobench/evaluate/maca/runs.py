@@ -49,6 +49,7 @@ def marker_runs(
 ) -> pd.DataFrame:
     """`varied` names the parameters that are off the method's own values."""
     runs = scores[(scores["kind"] == "markers") & scores["markers"].notna()]
+    runs = in_order_of_markers(runs, summaries)
     databases = {one["name"]: _database(one) for one in summaries if one["section"] == "markers"}
     settings = []
     for method, variant in zip(runs["method"], runs["variant"].fillna(""), strict=True):
@@ -62,6 +63,14 @@ def marker_runs(
         .astype(dict.fromkeys(["ari", "nmi", "types", "wall_s", "method_s", "peak_mb"], float))
         .assign(database=runs["markers"].map(databases))
         .join(pd.DataFrame(settings, index=runs.index, columns=["varied", *SETTINGS]))
+    )
+
+
+def in_order_of_markers(table: pd.DataFrame, summaries: list[Summary]) -> pd.DataFrame:
+    """The config's first marker set comes first: it is the one that some figures show alone."""
+    order = [one["name"] for one in summaries if one["section"] == "markers"]
+    return table.sort_values(
+        "markers", key=lambda names: names.map(order.index), kind="stable", ignore_index=True
     )
 
 

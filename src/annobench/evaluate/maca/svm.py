@@ -1,14 +1,13 @@
 """How well an SVM learns a set of labels from expression: the paper's test without a truth."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold
+from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from annobench.methods.steps.expression import log_normalised
@@ -17,6 +16,7 @@ from annobench.parallel import blocks
 
 FOLDS = 5
 MOST_CELLS = 20_000  # the largest dataset on which the paper ran this test
+TOLERANCE = 0.1  # liblinear's own default for this solver
 BLOCK_CELLS = 2048
 
 
@@ -44,7 +44,9 @@ def svm_accuracies(cells: AnnData, labellings: Sequence[pd.Series], seed: int) -
 
 def _expression(cells: AnnData, genes: np.ndarray) -> sparse.csr_matrix:
     parts = (log_normalised(cells, genes, rows) for rows in blocks(cells.n_obs, BLOCK_CELLS))
-    return sparse.vstack([sparse.csr_matrix(part) for part in parts], format="csr")
+    values = sparse.vstack([sparse.csr_matrix(part) for part in parts], format="csr")
+    # On cells of unit length the solver converges, however noisy the labels.
+    return normalize(values) if len(genes) else values
 
 
 def _fit_and_predict(
@@ -52,7 +54,4 @@ def _fit_and_predict(
 ) -> np.ndarray:
     if codes.min() == codes.max() or not train.shape[1]:
         return np.full(test.shape[0], pd.Series(codes).mode()[0])
-    with warnings.catch_warnings():
-        # Labels that are hard to learn are what this measures.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return LinearSVC(random_state=seed).fit(train, codes).predict(test)
+    return LinearSVC(dual=True, tol=TOLERANCE, random_state=seed).fit(train, codes).predict(test)

@@ -11,6 +11,7 @@ from annobench.evaluate.maca.runs import (
     Summary,
     dataset_table,
     default_runs,
+    in_order_of_markers,
     main_runs,
     marker_runs,
     mean_by,
@@ -41,11 +42,15 @@ def maca_tables(
         "maca_datasets": datasets,
         "maca_runs": runs.drop(columns="predictions"),
         "maca_table_1": table_1(runs, datasets),
-        "maca_markers_expressed": _markers_expressed(tables["markers_expressed"], runs),
+        "maca_markers_expressed": in_order_of_markers(
+            _markers_expressed(tables["markers_expressed"], runs), summaries
+        ),
         "maca_consensus": _consensus(runs),
         "maca_votes": from_cells.votes(main_runs(runs), outdir),
         "maca_time_memory": _time_and_memory(runs),
-        "maca_svm": _svm([outdir / path for path in manifest["svm"]]),
+        "maca_svm": in_order_of_markers(
+            _svm([outdir / path for path in manifest["svm"]]), summaries
+        ),
         "maca_confusion": confusion,
         "maca_resolution": from_cells.resolution(runs, datasets, outdir),
         "maca_composition": from_cells.composition(
