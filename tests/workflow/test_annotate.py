@@ -65,7 +65,7 @@ def test_markers_from_a_file_need_no_reference(tmp_path, files):
     [
         ({"method": "cppy"}, "did you mean 'cp-py'"),
         ({"param": "genes=5"}, "did you mean 'n_genes'"),
-        ({"label": "celltype"}, "did you mean 'cell_type'"),
+        ({"label": "celtype"}, "did you mean 'cell_type'"),
         ({"out": "labels.txt"}, "must end in .csv or .h5ad"),
         ({"out": "query.h5ad"}, "would overwrite the query"),
         ({"query": "absent.h5ad"}, "no such file"),

@@ -40,7 +40,7 @@ def test_check_lists_every_problem_at_once(tmp_path):
     config = toy_config(tmp_path, run={"experiments": ["intra", "inter"]})
     config["datasets"] |= {
         "gone": {"path": "gone.h5ad"},
-        "typo": config["datasets"]["one"] | {"label": "celltype"},
+        "typo": config["datasets"]["one"] | {"label": "celtype"},
     }
     with pytest.raises(SystemExit) as error:
         command(tmp_path, config, "check")

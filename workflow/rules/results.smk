@@ -8,7 +8,7 @@ rule manifest:
     log:
         OUT / "logs/manifest.log",
     params:
-        text=lambda wildcards: manifest(PLAN),
+        text=lambda wildcards: manifest(PLAN, workflow.configfiles),
     message:
         "Recording the study"
     script:

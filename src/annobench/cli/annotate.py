@@ -11,9 +11,10 @@ import yaml
 from anndata import AnnData
 
 from annobench.cli.options import study_from
+from annobench.config.datasets import DatasetSpec
 from annobench.config.methods import MethodSpec
 from annobench.data.genes import match_genes, match_markers
-from annobench.data.load import load_counts, read_any
+from annobench.data.load import load_counts, load_dataset, read_any
 from annobench.errors import InputError, NotInstalledError
 from annobench.files import atomic
 from annobench.methods.calling import call_method
@@ -27,14 +28,22 @@ from annobench.tables import write_table
 
 def main(arguments: Namespace) -> None:
     name = arguments.method
-    spec = study_from(arguments.configfile).method(name, _params(arguments.param))
-    _check_arguments(arguments, spec)
+    study = study_from(arguments.configfile)
+    spec = study.method(name, _params(arguments.param))
+    dataset = study.datasets.get(str(arguments.reference))
+    if dataset and arguments.reference.is_file():
+        raise InputError(f"--reference {arguments.reference} is a file and a dataset; rename one")
+    _check_arguments(arguments, spec, dataset)
     if missing := inspect_methods({name: spec})[name].missing:
         raise NotInstalledError(f"{name} can't run here: {missing}")
 
-    query = _load(arguments.query, label=None)
-    cells = query.obs_names
-    reference = _load(arguments.reference, arguments.label) if arguments.reference else None
+    query = _told(load_counts(arguments.query, label=None), arguments.query)
+    cells, reference = query.obs_names, None
+    if dataset:
+        reference = _told(load_dataset(dataset, study.cache), arguments.reference)
+    elif arguments.reference:
+        reference = load_counts(arguments.reference, label=arguments.label)
+        reference = _told(reference, arguments.reference)
     # Methods are promised unique names, which a user's query need not have.
     query.obs_names = cells if cells.is_unique else [f"query{n}" for n in range(len(cells))]
     if reference is not None:
@@ -81,12 +90,14 @@ def _params(settings: list[str]) -> dict[str, Any]:
     return params
 
 
-def _check_arguments(arguments: Namespace, spec: MethodSpec) -> None:
+def _check_arguments(arguments: Namespace, spec: MethodSpec, dataset: DatasetSpec | None) -> None:
     out, name = arguments.out, arguments.method
     if out.suffix not in (".csv", ".h5ad"):
         raise InputError(f"--out must end in .csv or .h5ad: {out}")
-    for option in ("query", "reference", "markers"):
-        if (path := getattr(arguments, option)) and not path.exists():
+    references = dataset.input_files() if dataset else [arguments.reference]
+    inputs = [("query", arguments.query), ("markers", arguments.markers)]
+    for option, path in [*inputs, *(("reference", path) for path in references)]:
+        if path and not path.exists():
             raise InputError(f"--{option}: no such file: {path}")
         if path and out.exists() and out.samefile(path):
             raise InputError(f"--out would overwrite the {option}; choose another name")
@@ -100,8 +111,7 @@ def _check_arguments(arguments: Namespace, spec: MethodSpec) -> None:
         raise InputError(f"{name} learns from the reference, and takes no --markers")
 
 
-def _load(path: Path, label: str | None) -> AnnData:
-    cells = load_counts(path, label=label)
+def _told(cells: AnnData, path: Path) -> AnnData:
     _tell([f"{path.name}: {note}" for note in cells.uns.pop("notes")])
     return cells
 

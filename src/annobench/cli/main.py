@@ -40,7 +40,12 @@ def build_parser() -> argparse.ArgumentParser:
     annotate = add("annotate", "Label one query with one method.")
     annotate.add_argument("--method", required=True, metavar="M", help="see `annobench methods`")
     annotate.add_argument("--query", required=True, type=Path, metavar="Q", help="cells to label")
-    annotate.add_argument("--reference", type=Path, metavar="R", help="labelled cells")
+    annotate.add_argument(
+        "--reference",
+        type=Path,
+        metavar="R",
+        help="labelled cells: a file, or a dataset of the config",
+    )
     annotate.add_argument(
         "--label", default="cell_type", metavar="COLUMN", help="the reference's label column"
     )

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from annobench.config.load import load_study
@@ -19,11 +20,12 @@ def plan_or_exit(config: Mapping[str, Any]) -> Plan:
         sys.exit(str(error))
 
 
-def manifest(plan: Plan) -> str:
+def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
     """All that the tables and the report need to know of the study, as JSON."""
     study = plan.study
     return json.dumps(
         {
+            "configfiles": list(dict.fromkeys(map(_from_here, configfiles))),
             "seed": study.seed,
             "simulator": study.simulator,
             "limits": study.limits.model_dump(),
@@ -45,6 +47,11 @@ def manifest(plan: Plan) -> str:
                 }
                 for key, job in plan.datasets.items()
             },
+            "pairs": {
+                batch.source: study.pairs[batch.source].model_dump()
+                for batch in plan.batches
+                if not batch.is_dataset and batch.source in study.pairs
+            },
             "file_hashes": plan.file_hashes,
             "tasks": [f"work/tasks/{key}" for key in plan.tasks],
             "rows": [f"predictions/{key}.json" for key in plan.predictions],
@@ -55,6 +62,11 @@ def manifest(plan: Plan) -> str:
         indent=1,
         default=str,
     )
+
+
+def _from_here(file: str | Path) -> str:
+    path = Path(file).absolute()
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def code_of(stage: str) -> str:

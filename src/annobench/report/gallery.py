@@ -11,6 +11,7 @@ from matplotlib.transforms import Bbox
 from annobench.files import atomic
 from annobench.report import (
     aligned,
+    certainty,
     comparison,
     confusion,
     costs,
@@ -25,6 +26,8 @@ from annobench.report.style import RC
 
 FIGURES: list[Painter] = [
     ranks.all_ranks,
+    certainty.intervals,
+    certainty.rejection,
     comparison.all_methods,
     costs.time_memory,
     comparison.huang_1,

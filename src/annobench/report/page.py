@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from annobench.evaluate.runs import attempted, by_method, comparable_runs
 from annobench.report import provenance
+from annobench.report.answer import answer
 from annobench.report.figure import Results
 from annobench.report.ranks import CRITERIA
 from annobench.report.selection import counted, shortfalls
@@ -45,6 +46,7 @@ def render_page(results: Results, figures: list[dict[str, str]]) -> str:
         style="page.css",
         script="page.js",
         scores=scores,
+        answer=answer(results),
         counts=status_counts(scores),
         experiments=_experiments(scores),
         score_tables=[*_score_tables(scores), *_unranked_tables(scores)],

@@ -5,7 +5,13 @@ maca:
   implementation: native
   packages: [igraph, numba]
   rejects: true
-  params: {score: pliner, consensus_threshold: 0.5, min_votes: 1}
+  params: &params
+    score: pliner
+    consensus_threshold: 0.5
+    min_votes: 1
+    resolutions: [1, 1.5, 2]
+    neighbours: [3, 5, 10]
+    released: false
   citation: &citation "Xu et al. 2022, Bioinformatics 38:1756"
 
 maca-released:
@@ -16,5 +22,5 @@ maca-released:
   packages: [igraph, numba]
   rejects: true
   keeps_empty_lists: true  # one such list switches the weighting off
-  params: {score: pliner, consensus_threshold: 0.5, min_votes: 1, released: true}
+  params: {<<: *params, released: true}
   citation: *citation

@@ -1,0 +1,97 @@
+"""The walk-throughs, command by command, and the notebooks, cell by cell."""
+
+import html
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import anndata
+import nbformat
+import pandas as pd
+import pytest
+from toy import toy_cells
+
+from annobench.project import ROOT
+
+
+def shell(script, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "XDG_CACHE_HOME": str(folder / "cache")}
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def follow(page, folder):
+    """A block that begins with a file's name is saved; a shell block is run."""
+    text = (ROOT / "docs" / page).read_text()
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "sh":
+            shell(block, folder)
+        else:
+            (folder / block.partition("\n")[0].removeprefix("# ")).write_text(block)
+
+
+def run_notebook(name):
+    names = {}
+    for cell in nbformat.read(ROOT / "notebooks" / name, 4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    return names
+
+
+@pytest.fixture(scope="module")
+def chosen(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("choosing")
+    follow("choosing-a-method.md", folder)
+    return folder
+
+
+def test_choosing_a_method_ends_with_a_labelled_sample(chosen):
+    truth = anndata.read_h5ad(chosen / "sample.h5ad").obs["cell_type"].to_numpy(str)
+    assert (pd.read_csv(chosen / "labels.csv")["label"] == truth).mean() > 0.8
+    voted = anndata.read_h5ad(chosen / "labelled.h5ad").obs
+    assert (voted["label"].to_numpy(str) == truth).mean() > 0.8
+    assert voted["agreement"].between(0.33, 1).all()
+
+
+def test_the_reports_command_applies_the_best_method(chosen):
+    answers = pd.read_csv(chosen / "results/tables/recommendation.csv")
+    assert {"best", "rare_types", "budget"} <= set(answers["question"])
+    assert "majority" not in set(answers["method"])
+    page = (chosen / "results" / "report.html").read_text()
+    assert page.index('id="answer"') < page.index('id="ranks"')
+    assert 'id="figure-intervals"' in page
+    assert 'id="figure-rejection"' in page
+    command = html.unescape(re.search(r'<pre id="command">(.*?)</pre>', page)[1])
+    assert f"--method {answers['method'][0]} " in command
+    shell(command.replace("labels.csv", "best.csv"), chosen)
+    assert len(pd.read_csv(chosen / "best.csv")) == 200
+
+
+def test_the_results_notebook(chosen, monkeypatch):
+    (chosen / "notebooks").mkdir()
+    monkeypatch.chdir(chosen / "notebooks")
+    names = run_notebook("explore-results.ipynb")
+    assert list(names["chosen"]["method"])[-1] == names["worst"]["method"] == "majority"
+
+
+def test_comparing_your_method_ends_with_intervals_and_tests(tmp_path):
+    follow("comparing-your-method.md", tmp_path)
+    tests = pd.read_csv(tmp_path / "results/tables/comparisons.csv").query("metric == 'accuracy'")
+    assert tests.set_index(["method", "other"]).loc[("centroids", "random"), "result"] == "higher"
+    assert tests["resampled"].str.contains("simulation seeds").all()
+
+
+def test_the_maca_notebook(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    toy_cells().write_h5ad("cells.h5ad")
+    types = ["alpha", "beta", "gamma"]
+    rows = [(name, f"G{20 * n + gene}") for n, name in enumerate(types) for gene in range(10)]
+    pd.DataFrame(rows, columns=["cell_type", "gene"]).to_csv("markers.csv", index=False)
+    run_notebook("annotate-with-maca.ipynb")
+    cells = anndata.read_h5ad("cells-annotated.h5ad").obs
+    assert list(cells["cell_type_maca"]) == list(cells["cell_type"])
