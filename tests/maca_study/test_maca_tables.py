@@ -60,7 +60,7 @@ def study(tmp_path_factory):
         name: [*(f"G{20 * place + gene}" for gene in range(10)), "ABSENT"]
         for place, name in enumerate(LISTS)
     }
-    (folder / "lists.yaml").write_text(json.dumps(lists))
+    (folder / "lists.yaml").write_text(json.dumps(lists | {"Neurons": ["NONE"]}))
     config = study_config(folder)
     config["run"] = {"experiments": list(config["experiments"])}
     without_svm = study_config(folder, use_svm=False) | {"run": config["run"]}
@@ -82,9 +82,11 @@ def test_thresholds_join_the_default_run(study):
     assert study[1]["maca_consensus"]["threshold"].tolist() == [0.2, 0.5, 0.9]
 
 
-def test_markers_expressed_leave_out_absent_genes(study):
+def test_markers_expressed_count_no_absent_gene_but_every_type(study):
     table = study[1]["maca_markers_expressed"]
-    assert dict(zip(table["type"], table["expressed"], strict=True)) == dict.fromkeys(LISTS, 10)
+    assert dict(zip(table["type"], table["expressed"], strict=True)) == dict.fromkeys(LISTS, 10) | {
+        "Neurons": 0
+    }
 
 
 def test_one_annotation_is_scored_at_every_resolution(study):

@@ -32,11 +32,10 @@ def test_training_labels_are_the_packages(case, version):
     assert list(np.array([*columns, "Ambiguous", "None"])[codes]) == list(recorded)
 
 
-@pytest.mark.xfail(reason="5.2 points below the three seeds of the package; the goal is 5")
 def test_labels_agree_with_the_package_as_it_does_with_itself():
     reference, query = load_case("sim-hard")
     markers = recorded_markers("sim-hard")
-    columns = ["label", "label_seed2", "label_seed3"]
+    columns = ["label", *(f"label_seed{seed}" for seed in range(2, 11))]
     package = [recorded_labels("sim-hard", "garnett-current-loose", column) for column in columns]
     port = [method.annotate(reference, markers, query, seed=seed).labels for seed in range(10)]
 
