@@ -1,5 +1,6 @@
 """All of the MACA paper's tables, and those of the Cell Ontology."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from annobench.evaluate.maca.runs import (
 )
 from annobench.evaluate.maca.table_1 import table_1
 from annobench.evaluate.ontology import ontology_tables
+from annobench.experiments.task import MARKERS_FILE
 from annobench.runner.rows import read_rows
 
 Tables = dict[str, pd.DataFrame]
@@ -42,9 +44,7 @@ def maca_tables(
         "maca_datasets": datasets,
         "maca_runs": runs.drop(columns="predictions"),
         "maca_table_1": table_1(runs, datasets),
-        "maca_markers_expressed": in_order_of_markers(
-            _markers_expressed(tables["markers_expressed"], runs), summaries
-        ),
+        "maca_markers_expressed": _markers_expressed(tables["markers_expressed"], manifest, outdir),
         "maca_consensus": _consensus(runs),
         "maca_votes": from_cells.votes(main_runs(runs), outdir),
         "maca_time_memory": _time_and_memory(runs),
@@ -64,13 +64,25 @@ def maca_tables(
     } | ontology_tables(confusion, own_ids, manifest["ontology"])
 
 
-def _markers_expressed(described: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
-    columns = ["dataset", "markers", "type", "listed", "expressed"]
-    if described.empty:
-        return pd.DataFrame(columns=columns)
-    tasks = {f"{name}, repeat 1": name for name in runs["markers"]}
-    first = described.assign(markers=described["task"].map(tasks)).dropna(subset="markers")
-    return first[columns].drop_duplicates()
+def _markers_expressed(
+    described: pd.DataFrame, manifest: dict[str, Any], outdir: Path
+) -> pd.DataFrame:
+    """With the types that have no marker in the data, which a task leaves out."""
+    rows = []
+    for folder, order in manifest["datasets"].items():
+        path, name = outdir / folder / MARKERS_FILE, order["name"]
+        if described.empty or not path.is_file():
+            continue
+        lists = json.loads(path.read_text())
+        for dataset, own in described[described["task"] == f"{name}, repeat 1"].groupby(
+            "dataset", sort=False
+        ):
+            expressed = dict(zip(own["type"], own["expressed"], strict=True))
+            rows += [
+                (dataset, name, one, len(genes), expressed.get(one, 0))
+                for one, genes in lists.items()
+            ]
+    return pd.DataFrame(rows, columns=["dataset", "markers", "type", "listed", "expressed"])
 
 
 def _consensus(runs: pd.DataFrame) -> pd.DataFrame:
