@@ -8,7 +8,8 @@ limits: {timeout_s: 86400, memory_mb: 190000}
 run:
   experiments:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
-     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart]
+     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart,
+     markers, marker_settings, consensus_threshold, marker_timing, label_resolution, composition, parts]
   datasets:
     [pbmc-sorted, pbmc-3k, pancreas-celseq2, pancreas-fluidigm,
      tm-full-smartseq2, tm-full-10x, tm-lung-smartseq2, tm-lung-10x]
@@ -74,7 +75,11 @@ datasets:
   kidney-level-3: {catalogue: kuppe-kidney, label: Annotation.Level.3}
   pbmc-platforms: {catalogue: ding-pbmc, group: Method, rename_labels: {Unassigned: null}}
   pancreas-studies: {catalogue: panc8, group: tech}
-  heart-chambers: {catalogue: tucker-heart, group: chamber}
+  # The chambers' spellings have not been checked against the file.
+  heart-left-atrium: {catalogue: tucker-heart, subset: {chamber: LA}}
+  heart-left-ventricle: {catalogue: tucker-heart, subset: {chamber: LV}}
+  heart-right-atrium: {catalogue: tucker-heart, subset: {chamber: RA}}
+  heart-right-ventricle: {catalogue: tucker-heart, subset: {chamber: RV}}
 
 pairs:
   pbmc: {reference: pbmc-sorted, query: pbmc-3k}
@@ -156,3 +161,41 @@ experiments:
     by: group
     datasets: [tm-full-smartseq2, tm-full-10x, tm-lung-smartseq2, tm-lung-10x]
     methods: *ports
+
+  # The MACA paper
+  markers:
+    kind: markers
+    datasets: &table-1
+      [maca-pbmc, maca-cellbench, maca-pancreas, maca-heart-wang, maca-heart-cui, maca-lung]
+    markers: [panglaodb]
+    sweep: {resolution: [0.2, 0.5, 1, 1.5]}
+    svm: true
+    methods: &on-markers [maca-released, maca, scina-defaults-py, cellassign, cellid-py, sccatch-py]
+  marker_settings:
+    kind: markers
+    datasets: *table-1
+    markers: [panglaodb, cellmarker]
+    sweep: {score: [pliner, aucell, cim, ding]}
+    describe: [markers_expressed]
+    methods: &maca [maca-released, maca]
+  consensus_threshold:
+    kind: markers
+    datasets: *table-1
+    markers: [panglaodb]
+    sweep: {consensus_threshold: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}
+    methods: *maca
+  marker_timing:
+    {kind: markers, datasets: *table-1, markers: [panglaodb], launch: fresh, methods: *on-markers}
+  label_resolution:
+    kind: markers
+    datasets: [kidney-level-1, kidney-level-2, kidney-level-3]
+    markers: [panglaodb]
+    methods: *maca
+  composition:
+    {kind: markers, datasets: [pbmc-platforms, pancreas-studies], markers: [panglaodb], methods: *maca}
+  parts:
+    kind: markers
+    datasets: [heart-left-atrium, heart-left-ventricle, heart-right-atrium, heart-right-ventricle]
+    markers: [panglaodb]
+    launch: fresh
+    methods: *maca
