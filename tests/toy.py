@@ -51,7 +51,6 @@ def run_stages(config):
         ("dataset", plan.datasets, "work/datasets/{}"),
         ("tasks", plan.tasks, "work/tasks/{}"),
         ("predict", plan.predictions, "predictions/{}.json"),
-        ("svm", plan.svm, "work/svm/{}.json"),
     ):
         for key, job in jobs.items():
             output = plan.outdir / pattern.format(key)
