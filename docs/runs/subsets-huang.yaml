@@ -83,7 +83,7 @@ experiments:
     pairs: [pbmc, pancreas, tm-lung]
     methods: [seurat-r, singler-r, svm, majority, random]
   donors: {kind: folds, by: group, datasets: [baron], methods: *ports}
-  aligned: {kind: aligned, pairs: [pbmc, pancreas, tm-lung], methods: *ports}
+  aligned: {kind: aligned, pairs: [pancreas, tm-lung], methods: *ports}
   variable_genes:
     kind: transfer
     pairs: [pbmc, pancreas, tm-lung]

@@ -81,7 +81,6 @@ class Host:
         os.setsid()
         os.environ.update(processes.ONE_THREAD, TMPDIR=self._scratch.name)
         tempfile.tempdir = None
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         processes.adopt_orphans()
         processes.on_parent_death(signal.SIGKILL)
         _send_output_to(log)

@@ -15,7 +15,6 @@ def main(stage: str, argument: str, output: str, log: str) -> None:
     # Snakemake gives each job one core, but sets only some libraries' thread counts.
     os.environ.update(ONE_THREAD)
     on_parent_death(signal.SIGTERM)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     Path(log).parent.mkdir(parents=True, exist_ok=True)
     Path(log).touch()
     try:
