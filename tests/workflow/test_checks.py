@@ -77,7 +77,7 @@ def test_a_built_in_method_keeps_the_contract(name):
         ("same_seed", "return np.random.default_rng().choice(types, query.n_obs)"),
         ("gene_order", "return types[query.X[:, :4].toarray().argmax(1)]"),
         ("renamed_types", "return [types[0]] * query.n_obs"),
-        ("awkward_names", "return [labels[0].split('.')[0].split()[0].title()] * query.n_obs"),
+        ("awkward_names", "return [label.split()[0] for label in labels]"),
         ("input_unchanged", "query.X.data[:] = 1; return labels"),
     ],
 )

@@ -16,7 +16,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, Self
 
@@ -117,6 +117,8 @@ class Host:
         child = _FORK.Process(target=_start, args=(run, function, report, connection))
         start = time.monotonic()
         child.start()
+        if function is None:
+            wait([child.sentinel])  # closes on exec; until then the child's memory is the host's
         # Nothing is sent during a run, so a readable connection means that the job has gone.
         usage = processes.watch_children(
             self._limits,
