@@ -34,7 +34,7 @@ def table_1(results: Results) -> Iterator[Drawing]:
     absent = _wide(table.assign(ran=1), "ran", "published_nmi").isna()
     width = max(_LEAST_PANEL_WIDTH, absent.shape[1] * _COLUMN_WIDTH + 0.1)
     figure = new_figure((len(absent) + 1) * ROW_HEIGHT + _NAMES_HEIGHT, _NAMES_WIDTH + 3 * width)
-    titles = {"ari": "ARI", "nmi": "NMI", "types": "Number of types"}
+    titles = {"ari": "ARI", "nmi": "NMI", "types": "Types"}
     for axes, letter, measure in zip(figure.subplots(1, 3), "ABC", titles, strict=True):
         values = _wide(table, measure, f"published_{measure}")
         # Only a run that failed is grey, not a value that the paper leaves out.
