@@ -5,7 +5,7 @@ CORES ?= all
 CONFIG ?=
 BIN := .venv/bin
 
-.PHONY: run setup test lint
+.PHONY: run setup test test-slurm lint
 
 run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -15,7 +15,11 @@ setup: .venv/installed
 	@INSTALL_R="$(INSTALL_R)" sh envs/setup-r.sh $(BIN)/python
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# Starts a one-node Slurm, runs the smoke workflow on it, and stops it. Needs root.
+test-slurm: setup
+	sh tests/slurm/one-node.sh $(BIN)/pytest tests/slurm
 
 lint: setup
 	$(BIN)/ruff check

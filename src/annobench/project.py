@@ -6,4 +6,5 @@ PACKAGE = Path(__file__).parent
 ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 SNAKEFILE = ROOT / "Snakefile"
 CONFIGS = ROOT / "config"
+PROFILES = ROOT / "workflow" / "profiles"
 DEFAULT_CONFIG = CONFIGS / "config.yaml"

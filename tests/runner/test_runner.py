@@ -1,10 +1,10 @@
 """Whatever a method does, it becomes a row, measured in the same way."""
 
 import sys
-from pathlib import Path
 
 import psutil
 import pytest
+from misbehaving import method
 from toy import run_stages, toy_cells, toy_config
 
 from annobench.config.load import load_study
@@ -12,12 +12,7 @@ from annobench.plan.jobs import Plan
 from annobench.runner.retry import reopen_failures
 from annobench.tables import read_table
 
-METHODS = Path(__file__).with_name("misbehaving.py")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
-
-
-def method(function, **params):
-    return {"python": f"{METHODS}:{function}", "params": params}
 
 
 def config_for(folder, methods, **changes):

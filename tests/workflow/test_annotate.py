@@ -52,6 +52,18 @@ def test_an_h5ad_is_the_query_with_labels_added_and_nothing_replaced(tmp_path, f
     assert list(result.obs["annobench_label"]) == list(query.obs["cell_type"])
 
 
+def test_only_an_unedited_result_is_replaced(tmp_path, files):
+    out = tmp_path / "labels.csv"
+    annotate(method="majority", out=out, **files)
+    annotate(method="cp-py", out=out, **files)
+    assert pd.read_csv(out)["label"].nunique() == 3
+    corrected = out.read_text().replace(",beta", ",delta", 1)
+    out.write_text(corrected)
+    with pytest.raises(SystemExit, match="not an unedited result"):
+        annotate(method="cp-py", out=out, **files)
+    assert out.read_text() == corrected
+
+
 def test_markers_from_a_file_need_no_reference(tmp_path, files):
     rows = [(name, f"g{20 * n + gene}") for n, name in enumerate("ABC") for gene in range(10)]
     pd.DataFrame(rows, columns=["cell_type", "gene"]).to_csv(tmp_path / "m.csv", index=False)

@@ -1,38 +1,14 @@
 """The workflow as users run it."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import pandas as pd
 import pytest
-import yaml
+from commands import command, snakemake
 from r_packages import require_r
 from recorded import shared
 from toy import run_stages, toy_config
 
 from annobench.config.load import read_config
-from annobench.project import ROOT, SNAKEFILE
-
-BIN = Path(sys.executable).parent
-
-
-def command(folder, *words, **environment):
-    return subprocess.run(
-        [BIN / words[0], *words[1:]],
-        cwd=folder,
-        env=os.environ | environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-
-def snakemake(folder, config, **environment):
-    (folder / "my config.yaml").write_text(yaml.safe_dump(config))
-    options = ["--snakefile", SNAKEFILE, "--cores", "2", "--configfile", "my config.yaml"]
-    return command(folder, "snakemake", *options, **environment)
+from annobench.project import ROOT
 
 
 def test_smoke_workflow_with_real_seurat_and_singler(tmp_path):

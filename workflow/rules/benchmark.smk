@@ -5,12 +5,15 @@ rule dataset:
         OUT / "logs/datasets/{key}.log",
     # Data come first, so that a fault in them stops the run before hours go to methods.
     priority: 1
+    resources:
+        mem_mb=request("dataset", "mem_mb"),
+        runtime=request("dataset", "runtime"),
     params:
         order=lambda wildcards: PLAN.datasets[wildcards.key].json,
     message:
         "Preparing {wildcards.key}"
     shell:
-        "{STAGE} dataset {params.order:q} {output:q} {log:q}"
+        "{STAGE} dataset {output:q} {log:q} <<< {params.order:q}"
 
 
 rule tasks:
@@ -21,12 +24,15 @@ rule tasks:
     log:
         OUT / "logs/tasks/{key}.log",
     priority: 1
+    resources:
+        mem_mb=request("tasks", "mem_mb"),
+        runtime=request("tasks", "runtime"),
     params:
         order=lambda wildcards: PLAN.tasks[wildcards.key].json,
     message:
         "Making the tasks of {wildcards.key}"
     shell:
-        "{STAGE} tasks {params.order:q} {output:q} {log:q}"
+        "{STAGE} tasks {output:q} {log:q} <<< {params.order:q}"
 
 
 rule predict:
@@ -36,11 +42,14 @@ rule predict:
         OUT / "predictions/{key}.json",
     log:
         OUT / "logs/predictions/{key}.log",
-    # A timed job takes every core, so that nothing runs beside it. The method still gets one.
-    threads: lambda wildcards: workflow.cores if PLAN.predictions[wildcards.key].alone else 1
+    threads: threads_of
+    resources:
+        mem_mb=request("predict", "mem_mb"),
+        runtime=request("predict", "runtime"),
+        slurm_extra=lambda wildcards: "--exclusive" if PLAN.predictions[wildcards.key].alone else "",
     params:
         order=lambda wildcards: PLAN.predictions[wildcards.key].json,
     message:
         "Running {wildcards.key}"
     shell:
-        "{STAGE} predict {params.order:q} {output:q} {log:q}"
+        "{STAGE} predict {output:q} {log:q} <<< {params.order:q}"

@@ -1,5 +1,6 @@
 localrules:
     manifest,
+    report,
 
 
 rule manifest:
@@ -22,12 +23,15 @@ rule svm:
         OUT / "work/svm/{key}.json",
     log:
         OUT / "logs/svm/{key}.log",
+    resources:
+        mem_mb=request("svm", "mem_mb"),
+        runtime=request("svm", "runtime"),
     params:
         order=lambda wildcards: PLAN.svm[wildcards.key].json,
     message:
         "Training an SVM on the labels of {wildcards.key}"
     shell:
-        "{STAGE} svm {params.order:q} {output:q} {log:q}"
+        "{STAGE} svm {output:q} {log:q} <<< {params.order:q}"
 
 
 rule tables:
@@ -38,15 +42,18 @@ rule tables:
         tasks=[OUT / f"work/tasks/{key}" for key in PLAN.tasks],
         datasets=[OUT / f"work/datasets/{key}" for key in PLAN.datasets],
     output:
-        OUT / "tables/scores.csv",
+        report(OUT / "tables/scores.csv", category="Tables"),
     log:
         OUT / "logs/tables.log",
+    resources:
+        mem_mb=request("results", "mem_mb"),
+        runtime=request("results", "runtime"),
     params:
         code=code_of("tables"),
     message:
         "Scoring the predictions"
     shell:
-        "{STAGE} tables {input.manifest:q} {output:q} {log:q}"
+        "{STAGE} tables {output:q} {log:q} {input.manifest:q}"
 
 
 rule figures:
@@ -57,12 +64,15 @@ rule figures:
         OUT / "figures/figures.json",
     log:
         OUT / "logs/figures.log",
+    resources:
+        mem_mb=request("results", "mem_mb"),
+        runtime=request("results", "runtime"),
     params:
         code=code_of("figures"),
     message:
         "Drawing the figures"
     shell:
-        "{STAGE} figures {input.manifest:q} {output:q} {log:q}"
+        "{STAGE} figures {output:q} {log:q} {input.manifest:q}"
 
 
 rule report:
@@ -70,7 +80,7 @@ rule report:
         manifest=OUT / "study.json",
         figures=OUT / "figures/figures.json",
     output:
-        OUT / "report.html",
+        report(OUT / "report.html", category="Report"),
     log:
         OUT / "logs/report.log",
     params:
@@ -78,4 +88,4 @@ rule report:
     message:
         "Writing the report"
     shell:
-        "{STAGE} report {input.manifest:q} {output:q} {log:q}"
+        "{STAGE} report {output:q} {log:q} {input.manifest:q}"

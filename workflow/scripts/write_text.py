@@ -2,4 +2,7 @@
 
 from pathlib import Path
 
-Path(snakemake.output[0]).write_text(snakemake.params.text)  # noqa: F821
+from annobench.files import atomic
+
+with atomic(Path(snakemake.output[0])) as partial:  # noqa: F821
+    partial.write_text(snakemake.params.text)  # noqa: F821

@@ -11,6 +11,7 @@ import yaml
 from anndata import AnnData
 
 from annobench.cli.options import study_from
+from annobench.cli.own_outputs import check_replaceable, remember_as_ours
 from annobench.config.datasets import DatasetSpec
 from annobench.config.methods import MethodSpec
 from annobench.data.genes import match_genes, match_markers
@@ -34,6 +35,7 @@ def main(arguments: Namespace) -> None:
     if dataset and arguments.reference.is_file():
         raise InputError(f"--reference {arguments.reference} is a file and a dataset; rename one")
     _check_arguments(arguments, spec, dataset)
+    check_replaceable(arguments.out, study.cache)
     if missing := inspect_methods({name: spec})[name].missing:
         raise NotInstalledError(f"{name} can't run here: {missing}")
 
@@ -73,6 +75,7 @@ def main(arguments: Namespace) -> None:
         _write_query(arguments.query, table, arguments.out)
     else:
         write_table(table.set_axis(cells).reset_index(names="cell"), arguments.out)
+    remember_as_ours(arguments.out, study.cache)
     typed = table["label"].notna().sum()
     print(f"{name} gave a type to {typed:,} of {len(table):,} cells in {seconds:.1f} s.")
 

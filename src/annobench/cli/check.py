@@ -1,6 +1,5 @@
 """`annobench check`: the workflow's first two stages in a scratch folder, with every problem."""
 
-import json
 import textwrap
 from argparse import Namespace
 from collections import Counter
@@ -15,10 +14,11 @@ from annobench.config.study import Study
 from annobench.errors import InputError
 from annobench.experiments.build import build_tasks
 from annobench.experiments.designs import MAX_LEFT_OUT_SETS
-from annobench.experiments.task import SUMMARY_FILE
+from annobench.experiments.task import SUMMARY_FILE, read_summary
+from annobench.limits import check_limit
 from annobench.plan.jobs import Job, Plan
-from annobench.plan.selection import Batch
-from annobench.runner.job import variants
+from annobench.plan.outdir import outdir_problems
+from annobench.plan.selection import SPLIT_THE_STUDY, Batch
 from annobench.stages import dataset
 
 
@@ -27,6 +27,7 @@ def main(arguments: Namespace) -> None:
     study.cache.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=study.cache) as scratch:
         plan = Plan(study.model_copy(update={"outdir": Path(scratch)}))
+        plan.problems += outdir_problems(study.outdir)
         print("Data")
         for key, job in plan.datasets.items():
             _check_dataset(plan, job, plan.outdir / "work" / "datasets" / key)
@@ -37,6 +38,10 @@ def main(arguments: Namespace) -> None:
         for name, reason in missing.items():
             _item(f"{name}: {reason}")
     print(f"\n{runs:,} runs of {len(plan.installations) - len(missing)} methods.")
+    try:
+        check_limit("runs", runs, SPLIT_THE_STUDY)
+    except InputError as error:
+        plan.problems.append(str(error))
     if plan.problems:
         listed = "\n".join(f"- {problem}" for problem in dict.fromkeys(plan.problems))
         raise InputError(f"these must be mended first:\n{listed}")
@@ -57,7 +62,7 @@ def _check_dataset(plan: Plan, job: Job, folder: Path) -> None:
     except InputError as error:
         plan.problems.append(str(error))
         return
-    summary = json.loads((folder / SUMMARY_FILE).read_text())
+    summary = read_summary(folder)
     if "unavailable" in summary:
         _item(f"{name}: will be left out", [summary["unavailable"]])
     elif section == "markers":
@@ -88,7 +93,7 @@ def _check_batch(plan: Plan, batch: Batch, job: Job) -> int:
         runnable = [task for task in task_set.tasks if not task.skip]
         tasks, details = len(runnable), _overlap(runnable[0].tags) if runnable else ""
     installed = [name for name in batch.methods if not plan.installations[name].missing]
-    runs = tasks * sum(len(variants(study.methods[name], design.sweep)) for name in installed)
+    runs = tasks * sum(study.methods[name].count_variants(design.sweep) for name in installed)
     _item(f"{job.title}: {tasks:,} tasks, {runs:,} runs{details}", notes)
     return runs
 

@@ -81,6 +81,8 @@ def _simulation_problems(study: Study) -> Iterator[str]:
             list(simulation.settings())
         except ValidationError as error:
             yield from _explain(error, SplatParameters, f"simulations.{name}")
+        except InputError as error:
+            yield f"simulations.{name}: {error}"
 
 
 def _name_problems(study: Study) -> Iterator[str]:

@@ -2,6 +2,8 @@
 
 import re
 from functools import cache
+from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -61,6 +63,14 @@ class MethodSpec(Section):
             if source is not None and not source.rpartition(":")[0]:
                 raise ValueError(f"{source!r} must be FILE:FUNCTION, such as {source}:annotate")
         return self
+
+    def variants(self, sweep: dict[str, list[Any]]) -> list[dict[str, Any]]:
+        """Every combination of the swept parameters that the method has."""
+        swept = {name: values for name, values in sweep.items() if name in self.params}
+        return [dict(zip(swept, values, strict=True)) for values in product(*swept.values())]
+
+    def count_variants(self, sweep: dict[str, list[Any]]) -> int:
+        return prod(len(values) for name, values in sweep.items() if name in self.params)
 
 
 @cache

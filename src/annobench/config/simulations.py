@@ -7,6 +7,7 @@ from pydantic import Field
 
 from annobench.config.base import Section
 from annobench.config.splat import SplatParameters
+from annobench.limits import check_limit
 
 
 class SimulationSpec(Section):
@@ -19,10 +20,15 @@ class SimulationSpec(Section):
     min_genes: int = Field(default=200, ge=0)
     min_cells: int = Field(default=3, ge=0)
 
+    @property
+    def n_cases(self) -> int:
+        return max(1, len(self.levels)) * len(set(self.seeds))
+
     def settings(self) -> Iterator[tuple[str, SplatParameters]]:
         """Each level's name and parameters. Without levels there is one, named ""."""
         for level, changes in (self.levels or {"": {}}).items():
             values = self.splat | changes
             if isinstance(n_groups := values.pop("n_groups", None), int):
+                check_limit("cell types", n_groups)
                 values["group_prob"] = [1] * n_groups
             yield level, SplatParameters(**values)

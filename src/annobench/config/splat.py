@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from annobench.config.base import Section
+from annobench.limits import check_limit
 
 
 def _as_sequence(value: Any) -> Any:
@@ -52,6 +53,10 @@ class SplatParameters(Section):
 
     @model_validator(mode="after")
     def _fits_the_groups(self) -> Self:
+        check_limit("cells", self.n_cells)
+        check_limit("genes", self.n_genes)
+        check_limit("cell types", self.n_groups)
+        check_limit("simulated values", self.n_cells * self.n_genes, "That is n_cells x n_genes.")
         if sum(self.group_prob) == 0:
             raise ValueError("group_prob needs at least one value above 0")
         for name in PER_GROUP:

@@ -7,10 +7,10 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.data.limits import check_size
 from annobench.data.notes import counted, some
 from annobench.data.tables import as_text, find_column
 from annobench.errors import InputError, unknown_name
+from annobench.limits import check_size
 
 WHOLE = "counts"
 FRACTIONAL = "fractional counts"

@@ -19,7 +19,8 @@ from filelock import FileLock
 from annobench.config.datasets import Source
 from annobench.data.unreadable import reading
 from annobench.errors import InputError
-from annobench.files import atomic
+from annobench.files import DISK_FULL, SCRATCH_PREFIX, atomic, is_disk_full
+from annobench.lifetime import die_with_parent
 
 ATTEMPTS = 3
 RETRY_WAIT_S = 2
@@ -35,6 +36,9 @@ def fetch(source: Source, cache: Path) -> Path:
     path = cache / "downloads" / source.file
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(f".{path.name}.lock")):
+        for cut_off in path.parent.glob(f"{SCRATCH_PREFIX}*"):
+            if cut_off.name.split("-", 2)[-1] == path.name:
+                cut_off.unlink()
         if path.exists() and _is_intact(path, source):
             return path
         failures = ["the copy in the cache has the wrong checksum"] if path.exists() else []
@@ -46,6 +50,8 @@ def fetch(source: Source, cache: Path) -> Path:
                         raise OSError("what arrived has the wrong checksum")
                 return path
             except (OSError, EOFError) as error:
+                if is_disk_full(error):
+                    raise
                 failures.append(str(error))
     where = " or ".join(filter(None, [*source.urls, source.page]))
     if source.package:
@@ -94,8 +100,10 @@ def _is_intact(path: Path, source: Source) -> bool:
 def _from_index(package: str, source: Source, target: Path) -> None:
     script = Path(__file__).with_name("pip_fetch.py")
     command = [sys.executable, "-P", str(script), package, source.file, str(target)]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=die_with_parent)
     if result.returncode:
+        if result.returncode in DISK_FULL:
+            raise OSError(result.returncode, "the disk is full")
         raise OSError(result.stderr.strip().rpartition("\n")[2])
 
 
@@ -109,7 +117,7 @@ def _from_web(url: str, source: Source, target: Path) -> None:
             break
         except OSError as error:
             status = getattr(getattr(error, "response", None), "status_code", 500)
-            if attempt == ATTEMPTS or (status < 500 and status != 429):
+            if attempt == ATTEMPTS or is_disk_full(error) or (status < 500 and status != 429):
                 raise
             time.sleep(RETRY_WAIT_S * attempt)
     # Portals answer with a sign-in page, which must not stay in the cache as if it were data.

@@ -13,12 +13,12 @@ from annobench.data.assemble import assemble
 from annobench.data.cell_table import join_cell_table, read_cell_table
 from annobench.data.counts import extract_counts, tidy
 from annobench.data.labels import clean_labels
-from annobench.data.limits import check_limit
 from annobench.data.notes import counted
 from annobench.data.readers import read_any
 from annobench.data.tables import as_text, get_column
 from annobench.data.unreadable import reading
 from annobench.errors import InputError, unknown_name
+from annobench.limits import check_limit
 
 __all__ = ["load_counts", "load_dataset", "read_any"]
 

@@ -33,4 +33,8 @@ def save_archive(name: str, file_name: str, target: Path) -> None:
 
 
 if __name__ == "__main__":
-    save_archive(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    try:
+        save_archive(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    except OSError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.errno if isinstance(error.errno, int) else 1)

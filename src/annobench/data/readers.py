@@ -14,12 +14,12 @@ from scipy import sparse
 
 from annobench.config.datasets import Orientation
 from annobench.data.cell_table import R_SUFFIXES
-from annobench.data.limits import check_size
 from annobench.data.notes import some
 from annobench.data.tables import find_column, suffix_of
 from annobench.data.text_matrix import read_text_matrix
 from annobench.data.unreadable import reading
 from annobench.errors import InputError
+from annobench.limits import check_size
 
 FORMATS = ".h5ad, a Cell Ranger folder or .h5, .loom, .csv, .tsv, .txt, .rds and .RData"
 LOOM_BLOCK = 1024  # cells

@@ -9,9 +9,10 @@ from anndata import AnnData
 from anndata.io import read_elem
 from scipy import sparse
 
-from annobench.files import atomic
+from annobench.files import atomic, stored
 
 _SHORT = np.iinfo(np.uint16).max
+_CHUNK = 2**18  # values under one checksum
 
 
 def write_cells(cells: AnnData, path: Path) -> None:
@@ -23,9 +24,14 @@ def write_cells(cells: AnnData, path: Path) -> None:
             group.attrs.update(
                 {"encoding-type": "csr_matrix", "encoding-version": "0.1.0", "shape": matrix.shape}
             )
-            group["data"] = _narrowed(matrix.data)
-            group["indices"] = _narrowed(matrix.indices)
-            group["indptr"] = matrix.indptr
+            _write_array(group, "data", _narrowed(matrix.data))
+            _write_array(group, "indices", _narrowed(matrix.indices))
+            _write_array(group, "indptr", matrix.indptr)
+
+
+def _write_array(group: h5py.Group, name: str, values: np.ndarray) -> None:
+    chunks = (min(len(values), _CHUNK),) if len(values) else None
+    group.create_dataset(name, data=values, chunks=chunks, fletcher32=True)
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
@@ -36,7 +42,7 @@ def _narrowed(values: np.ndarray) -> np.ndarray:
 
 
 def read_cells(path: Path) -> AnnData:
-    with h5py.File(path) as file:
+    with stored(path, path.parent), h5py.File(path) as file:
         group = file["X"]
         arrays = (
             group["data"].astype(np.float32)[:],
@@ -49,5 +55,5 @@ def read_cells(path: Path) -> AnnData:
 
 def read_frames(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     """`obs` and `var`, without the matrix."""
-    with h5py.File(path) as file:
+    with stored(path, path.parent), h5py.File(path) as file:
         return read_elem(file["obs"]), read_elem(file["var"])

@@ -11,10 +11,10 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.config.datasets import Orientation
-from annobench.data.limits import check_limit, check_size
 from annobench.data.notes import some
 from annobench.data.tables import likely_delimiter, open_text, plain, split_lines
 from annobench.errors import InputError
+from annobench.limits import check_limit, check_size
 
 FIRST_LINES = 12
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?|nan?|inf|", re.IGNORECASE)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from annobench.errors import InputError
+from annobench.files import is_disk_full
 
 
 @contextmanager
@@ -23,6 +24,8 @@ def reading(path: Path) -> Iterator[None]:
     except UnicodeError as error:
         raise InputError(f"{path}: the text is not UTF-8. Save it as 'CSV UTF-8'.") from error
     except Exception as error:
+        if is_disk_full(error):  # while an archive is unpacked
+            raise
         detail = " ".join(str(error).split())[:200] or type(error).__name__
         raise InputError(
             f"{path} can't be read: {detail}. Is it damaged, cut short, or not what its name says?"

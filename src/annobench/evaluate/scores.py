@@ -9,6 +9,7 @@ import pandas as pd
 from annobench.evaluate.cells import CellSummaries
 from annobench.evaluate.metrics import METRICS, score
 from annobench.evaluate.runs import RUN
+from annobench.files import stored
 from annobench.runner.rows import Row
 from annobench.tables import read_table
 
@@ -35,7 +36,9 @@ def score_runs(
             "implementation": record["implementation"],
         }
         if row["status"] == "ok":
-            cells = read_table(outdir / row["predictions"], CELL_COLUMNS)
+            path = outdir / row["predictions"]
+            with stored(path, path.parent):
+                cells = read_table(path, CELL_COLUMNS)
             summaries.add(row, cells)
             row |= _score_run(cells, by_name=row["kind"] != "markers")
             run = [row[column] for column in RUN]

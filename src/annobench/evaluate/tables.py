@@ -1,6 +1,5 @@
 """All the tables of a study. Each is always made, if only with its header."""
 
-import json
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,7 +13,7 @@ from annobench.evaluate.maca.tables import maca_tables
 from annobench.evaluate.ranks import rank_methods
 from annobench.evaluate.scores import score_runs
 from annobench.evaluate.wilcoxon import wilcoxon_tests
-from annobench.experiments.task import SUMMARY_FILE, TaskSet
+from annobench.experiments.task import TaskSet, read_summary
 from annobench.runner.rows import read_rows
 
 Tables = dict[str, pd.DataFrame]
@@ -24,8 +23,7 @@ def make_tables(manifest: dict[str, Any], outdir: Path) -> Tables:
     rows = [row for path in manifest["rows"] for row in read_rows(outdir / path)]
     task_sets = [TaskSet.read(outdir / folder) for folder in manifest["tasks"]]
     summaries = [
-        order | json.loads((outdir / folder / SUMMARY_FILE).read_text())
-        for folder, order in manifest["datasets"].items()
+        order | read_summary(outdir / folder) for folder, order in manifest["datasets"].items()
     ]
     cells = CellSummaries()
     tables = score_runs(rows, manifest["methods"], outdir, cells)

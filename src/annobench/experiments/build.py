@@ -11,7 +11,7 @@ from annobench.errors import InputError, NotApplicableError
 from annobench.experiments.descriptions import DESCRIPTIONS
 from annobench.experiments.designs import DESIGNS, Case
 from annobench.experiments.inputs import Inputs, load_inputs
-from annobench.experiments.task import SUMMARY_FILE, Side, Task, TaskSet
+from annobench.experiments.task import Side, Task, TaskSet, read_summary
 from annobench.naming import seed_from
 
 
@@ -53,7 +53,7 @@ def build_tasks(order: dict[str, Any], outdir: Path, folder: Path) -> TaskSet:
 
 def _tasks_of(case: Case) -> list[Task]:
     def unavailable(folder: Path | str) -> str:
-        return json.loads((case.outdir / folder / SUMMARY_FILE).read_text()).get("unavailable", "")
+        return read_summary(case.outdir / folder).get("unavailable", "")
 
     try:
         for side in filter(None, (case.query, case.reference)):

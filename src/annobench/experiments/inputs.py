@@ -1,6 +1,5 @@
 """Follows a task's recipe, and hides from the method all that could give the answer away."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from annobench.data.genes import match_genes, match_markers
 from annobench.data.labels import match_labels
 from annobench.data.store import read_cells
 from annobench.experiments.sampling import mislabel, thin_counts
-from annobench.experiments.task import MARKERS_FILE, Side, Task
+from annobench.experiments.task import MARKERS_FILE, Side, Task, read_prepared
 from annobench.methods.contract import Markers
 
 
@@ -54,7 +53,7 @@ def load_inputs(task: Task, outdir: Path, keep_empty_lists: bool = False) -> Inp
         answers["unseen"] = ~answers["truth"].isin(labels.categories)
         notes += label_notes
     else:
-        lists = json.loads((outdir / str(task.markers) / MARKERS_FILE).read_text())
+        lists = read_prepared(outdir / str(task.markers) / MARKERS_FILE)
         match = match_markers(lists, query.var, keep_empty=keep_empty_lists)
         markers, query, notes = match.markers, _bare(query, "query", match.genes), [*match.notes]
         answers["unseen"] = False

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from annobench.files import atomic
+from annobench.files import stored, write_json
 
 TASKS_FILE = "tasks.json"
 MARKERS_FILE = "markers.json"
@@ -52,10 +52,19 @@ class TaskSet:
     descriptions: dict[str, list[dict[str, Any]]]  # table name -> rows
 
     def write(self, folder: Path) -> None:
-        with atomic(folder / TASKS_FILE) as partial:
-            partial.write_text(json.dumps(asdict(self)))
+        write_json(asdict(self), folder / TASKS_FILE)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        fields = json.loads((folder / TASKS_FILE).read_text())
+        fields = read_prepared(folder / TASKS_FILE)
         return cls(**fields | {"tasks": [Task.from_dict(task) for task in fields["tasks"]]})
+
+
+def read_prepared(path: Path) -> dict[str, Any]:
+    """A JSON file in the folder of a prepared dataset, marker set or set of tasks."""
+    with stored(path, path.parent):
+        return json.loads(path.read_text())
+
+
+def read_summary(folder: Path) -> dict[str, Any]:
+    return read_prepared(folder / SUMMARY_FILE)

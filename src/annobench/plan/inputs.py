@@ -1,12 +1,13 @@
 """Hashes of users' files, remembered so that a large file is read once for each edit."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from annobench.files import atomic
 from annobench.naming import digest
 
-SHA256_LENGTH = 64
+_SHA256 = re.compile(rb"[0-9a-f]{64}")
 
 
 def content_hash(path: Path, cache: Path) -> str:
@@ -18,7 +19,7 @@ def content_hash(path: Path, cache: Path) -> str:
     # The change time moves even where an editor restores the modification time.
     state = digest(path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     memo = cache / "hashes" / state
-    if not memo.is_file() or memo.stat().st_size != SHA256_LENGTH:
+    if not memo.is_file() or not _SHA256.fullmatch(memo.read_bytes()):
         with path.open("rb") as stream, atomic(memo) as partial:
             partial.write_text(hashlib.file_digest(stream, "sha256").hexdigest())
     return memo.read_text()

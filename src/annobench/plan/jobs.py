@@ -23,7 +23,8 @@ from annobench.plan.methods import (
     python_versions,
     source_file,
 )
-from annobench.plan.selection import Batch, batches
+from annobench.plan.outdir import outdir_problems
+from annobench.plan.selection import Batch, batches, check_plan_size, expected_tasks
 from annobench.rbridge.packages import r_versions
 
 Order = dict[str, Any]
@@ -35,6 +36,8 @@ class Job:
     order: Order  # all that the stage needs to know
     inputs: list[str] = field(default_factory=list)
     alone: bool = False  # timed, so nothing may run beside it
+    tasks: int = 1  # as far as the config tells
+    runs_per_task: int = 1
 
     @property
     def json(self) -> str:
@@ -58,8 +61,9 @@ class Plan:
                 "nothing to run: no chosen experiment has both data and methods; "
                 "see run.experiments, run.datasets, run.pairs and run.methods"
             )
+        check_plan_size(study, self.batches)
         chosen = {name: study.method(name) for batch in self.batches for name in batch.methods}
-        self.problems = [
+        self.problems = outdir_problems(self.outdir) + [
             f"methods.{name}: no such file: {path}"
             for name, method in chosen.items()
             if (path := source_file(method)) and not path.is_file()
@@ -162,6 +166,7 @@ class Plan:
             f"{batch.experiment} on {batch.source}",
             order | {"outdir": self.outdir},
             [str(self.outdir / folder) for folder in sorted(folders)],
+            tasks=expected_tasks(self.study, batch),
         )
         return f"work/tasks/{key}"
 
@@ -188,6 +193,7 @@ class Plan:
             order | {"spec": spec, "outdir": self.outdir},
             [str(self.outdir / tasks)],
             alone=experiment.launch == "fresh" and not installation.missing,
+            runs_per_task=self.study.methods[method].count_variants(experiment.sweep),
         )
         return key
 

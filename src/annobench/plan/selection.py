@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from annobench.config.experiments import ON_DATASETS, ON_PAIRS, ExperimentSpec
 from annobench.config.study import Study
+from annobench.limits import check_limit
+
+SPLIT_THE_STUDY = "Use fewer repeats, levels or methods, or split the study over several configs."
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,31 @@ def batches(study: Study) -> Iterator[Batch]:
         for source, is_dataset in dict.fromkeys(_sources(study, experiment)):
             if methods:
                 yield Batch(name, source, is_dataset, markers if uses_markers else [], methods)
+
+
+def expected_tasks(study: Study, batch: Batch) -> int:
+    """From the config alone. Where the data decide, as with a task a donor, it counts one."""
+    design, cases = study.experiments[batch.experiment], 1
+    if not batch.is_dataset and (simulation := study.simulations.get(batch.source)):
+        cases = simulation.n_cases
+    if design.kind == "aligned" or (design.kind, design.by) == ("folds", "group"):
+        return cases
+    folds = design.folds if design.kind == "folds" else 1
+    return cases * design.repeats * folds * max(1, len(set(design.levels)), len(batch.markers))
+
+
+def check_plan_size(study: Study, chosen: list[Batch]) -> None:
+    runs = sum(
+        expected_tasks(study, batch)
+        * study.methods[method].count_variants(study.experiments[batch.experiment].sweep)
+        for batch in chosen
+        for method in batch.methods
+    )
+    check_limit("runs", runs, SPLIT_THE_STUDY)
+    simulations = {batch.source for batch in chosen} & study.simulations.keys()
+    simulated = sum(study.simulations[name].n_cases for name in simulations)
+    jobs = simulated + sum(1 + len(batch.methods) for batch in chosen)
+    check_limit("jobs", jobs, SPLIT_THE_STUDY)
 
 
 def _sources(study: Study, experiment: ExperimentSpec) -> Iterator[tuple[str, bool]]:

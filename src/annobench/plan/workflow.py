@@ -1,8 +1,10 @@
 """What the Snakefile reads."""
 
+import atexit
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +12,27 @@ from annobench.config.load import load_study
 from annobench.errors import InputError
 from annobench.plan.code import stage_digest
 from annobench.plan.jobs import Plan
+from annobench.plan.outdir import claim
 
 
-def plan_or_exit(config: Mapping[str, Any]) -> Plan:
-    """A mistake in the config ends Snakemake with its message alone."""
+@contextmanager
+def _exit_with_message() -> Iterator[None]:
+    """A user's mistake ends Snakemake with its message alone."""
     try:
-        return Plan(load_study(config)).checked()
-    except InputError as error:
+        yield
+    except (InputError, OSError) as error:
         sys.exit(str(error))
+
+
+@_exit_with_message()
+def plan_or_exit(config: Mapping[str, Any]) -> Plan:
+    return Plan(load_study(config)).checked()
+
+
+@_exit_with_message()
+def claim_or_exit(outdir: Path) -> None:
+    """Until this process ends."""
+    atexit.register(claim(outdir).release)
 
 
 def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:

@@ -90,7 +90,7 @@ def rejection(results: Results) -> Iterator[Drawing]:
     n_rows, styles = (len(parts) + 1) // 2, looks(results.study["methods"])
     heights = [n_rows * max(2.2, (len(methods) + 4) * _ROW_INCHES * 0.8), legend_height(methods)]
     figure = new_figure(sum(heights))
-    body, strip = figure.subfigures(2, height_ratios=heights)
+    body, strip = figure.subfigures(2, height_ratios=heights, squeeze=False)[:, 0]
     grid = body.add_gridspec(n_rows, min(2, len(parts)))
     for place, (letter, (draw, name, rows)) in enumerate(zip(letters(), parts, strict=False)):
         axes = body.add_subplot(grid[place])

@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib import rc_context
 from matplotlib.transforms import Bbox
 
-from annobench.files import atomic
+from annobench.files import atomic, write_json
 from annobench.report import (
     aligned,
     certainty,
@@ -68,15 +68,15 @@ def draw_figures(results: Results, listing: Path) -> None:
     with rc_context(RC):
         for drawing in drawings(results):
             drawn.add(drawing.name)
-            _write_json(sorted(earlier | drawn), ledger)
+            write_json(sorted(earlier | drawn), ledger)
             save(drawing, folder)
             fields = ("name", "title", "caption", "basis")
             entries.append({field: getattr(drawing, field) for field in fields})
     for path in folder.glob("*.*"):
         if path.stem in earlier - drawn and path.suffix[1:] in FORMATS:
             path.unlink()
-    _write_json(sorted(drawn), ledger)
-    _write_json(entries, listing)
+    write_json(sorted(drawn), ledger)
+    write_json(entries, listing)
 
 
 def save(drawing: Drawing, folder: Path) -> None:
@@ -110,8 +110,3 @@ def save(drawing: Drawing, folder: Path) -> None:
         undated = {"CreationDate": None} if suffix == "pdf" else None
         with atomic(folder / f"{drawing.name}.{suffix}") as partial:
             figure.savefig(partial, bbox_inches=page, metadata=undated)
-
-
-def _write_json(value: object, path: Path) -> None:
-    with atomic(path) as partial:
-        partial.write_text(json.dumps(value, indent=1))

@@ -1,6 +1,5 @@
 """What happens inside a run's own process. As a script, it is a fresh launch."""
 
-import errno
 import pickle
 import sys
 import traceback
@@ -9,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annobench.experiments.inputs import load_inputs
-from annobench.files import atomic
+from annobench.files import atomic, is_disk_full
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
 from annobench.naming import seed_from
@@ -50,7 +49,7 @@ def _predict(run: Run, function: Callable) -> Outcome:
             params=run.params,
         )
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             raise
         traceback.print_exc()
         return replace(outcome_of(error), peak_mb=own_peak_mb())

@@ -3,18 +3,20 @@
 It has a session of its own, so it outlives a killed workflow just long enough to end the method.
 """
 
+import errno
 import faulthandler
 import gc
 import multiprocessing
 import os
 import pickle
-import signal
+import shutil
 import sys
 import tempfile
+import threading
 import time
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -22,6 +24,7 @@ from typing import Any, Self
 
 from annobench.config.methods import MethodSpec
 from annobench.config.study import Limits
+from annobench.lifetime import adopt_orphans, die_with_parent
 from annobench.runner import processes
 from annobench.runner.run import Outcome, Run, outcome_of
 
@@ -57,12 +60,18 @@ class Host:
         self._scratch.cleanup()
 
     def run(self, run: Run) -> Outcome:
-        if self.load_failure:
-            return self.load_failure
-        self._connection.send(run)
-        if isinstance(answer := self._receive(), Exception):
-            raise answer
-        return answer
+        outcome = self.load_failure
+        if outcome is None:
+            self._connection.send(run)
+            outcome = self._receive()
+        if isinstance(outcome, Exception):
+            raise outcome
+        if outcome.status == "failed":
+            # A full disk shows in many ways, and is never to be stored as the method's failure.
+            for folder in (Path(self._scratch.name), run.outdir):
+                if shutil.disk_usage(folder).free < processes.MB:
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
+        return outcome
 
     def _receive(self) -> Any:
         while not self._has_answered():
@@ -81,24 +90,23 @@ class Host:
         os.setsid()
         os.environ.update(processes.ONE_THREAD, TMPDIR=self._scratch.name)
         tempfile.tempdir = None
-        processes.adopt_orphans()
-        processes.on_parent_death(signal.SIGKILL)
+        adopt_orphans()
         _send_output_to(log)
         # Imports make no garbage, and collecting in a child would copy the pages that it shares.
         gc.disable()
         try:
-            # Before a fresh launch too, so that no timed run has to compile kernels.
-            import annobench.runner.attempt  # noqa: F401
-            from annobench.methods.loading import load_method
+            with self._ending_with_the_job(connection):
+                # Before a fresh launch too, so that no timed run has to compile kernels.
+                import annobench.runner.attempt  # noqa: F401
+                from annobench.methods.loading import load_method
 
-            function = load_method(spec)
+                function = load_method(spec)
         except Exception as error:
             traceback.print_exc()
             connection.send(outcome_of(error))
             return
         gc.freeze()
         gc.enable()
-        processes.on_parent_death(None)
         try:
             with suppress(EOFError, ConnectionError):
                 connection.send(None)
@@ -106,8 +114,25 @@ class Host:
                     run = connection.recv()
                     connection.send(self._supervise(run, None if fresh else function, connection))
         finally:
-            processes.kill_descendants()
-            self._scratch.cleanup()
+            self.__exit__()
+
+    @contextmanager
+    def _ending_with_the_job(self, connection: Connection) -> Iterator[None]:
+        """A thread watches while this one is busy, and is gone before the first fork."""
+        finished, finish = _FORK.Pipe(duplex=False)
+
+        def watch() -> None:
+            if connection in wait([connection, finished]):
+                self.__exit__()
+                os._exit(1)
+
+        watcher = threading.Thread(target=watch)
+        watcher.start()
+        try:
+            yield
+        finally:
+            finish.send(None)
+            watcher.join()
 
     def _supervise(
         self, run: Run, function: Callable | None, connection: Connection
@@ -142,7 +167,7 @@ class Host:
 
 def _start(run: Run, function: Callable | None, report: Path, connection: Connection) -> None:
     connection.close()
-    processes.on_parent_death(signal.SIGKILL)
+    die_with_parent()
     _send_output_to(run.log)
     if function is None:
         request = report.with_name("request")

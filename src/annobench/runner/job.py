@@ -1,19 +1,27 @@
 """Runs one method on a set of tasks. Whatever the method does, each run becomes a row."""
 
+import sys
+import time
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from annobench.config.methods import MethodSpec
 from annobench.config.study import Limits
 from annobench.experiments.task import Task, TaskSet
 from annobench.naming import digest, slug
 from annobench.runner.host import Host
+from annobench.runner.journal import note_run, noted_runs
 from annobench.runner.processes import overrun
-from annobench.runner.rows import Row, read_rows, unfinished, write_rows
+from annobench.runner.rows import Row, write_rows
 from annobench.runner.run import Outcome, Run
+
+PROGRESS_EVERY_S = 30
+
+Item = TypeVar("Item")
 
 
 def run_job(order: dict[str, Any], output: Path, log: Path) -> None:
@@ -24,14 +32,19 @@ def run_job(order: dict[str, Any], output: Path, log: Path) -> None:
         Limits(**order["limits"]),
     )
     task_set = TaskSet.read(outdir / order["tasks"])
+    names = {"experiment": task_set.experiment, "dataset": task_set.source}
     folder = output.parent
     earlier = _reusable_rows(folder, outdir, limits)
+    runs = list(product(task_set.tasks, spec.variants(order["sweep"])))
+    title = f"{order['method']}: {task_set.experiment} on {task_set.source}"
     rows, host = [], None
     with ExitStack() as stack:
-        for task, variant in product(task_set.tasks, variants(spec, order["sweep"])):
+        for task, variant in _with_progress(runs, title):
             shown = ", ".join(f"{name}={value}" for name, value in variant.items())
             name = f"{task.name}, {shown}" if shown else task.name
-            key = digest(order["fingerprint"], order["launch"], vars(task), variant)
+            key = digest(
+                names, order["method"], order["fingerprint"], order["launch"], vars(task), variant
+            )
             if key in earlier:
                 rows.append(earlier[key])
                 continue
@@ -47,8 +60,7 @@ def run_job(order: dict[str, Any], output: Path, log: Path) -> None:
                 outcome = host.run(run)
             row = {
                 "key": key,
-                "experiment": task_set.experiment,
-                "dataset": task_set.source,
+                **names,
                 "task": name,
                 "method": order["method"],
                 **asdict(outcome),
@@ -59,17 +71,18 @@ def run_job(order: dict[str, Any], output: Path, log: Path) -> None:
             }
             rows.append(row | _files(run, outcome, log if host and host.load_failure else run.log))
             if outcome.status == "ok":
-                write_rows(
-                    [*(earlier | {one["key"]: one for one in rows}).values()], unfinished(output)
-                )
+                note_run(rows[-1], folder)
     write_rows(rows, output)
-    unfinished(output).unlink(missing_ok=True)
 
 
-def variants(spec: MethodSpec, sweep: dict[str, list[Any]]) -> list[dict[str, Any]]:
-    """Every combination of the swept parameters that the method has."""
-    swept = {name: values for name, values in sweep.items() if name in spec.params}
-    return [dict(zip(swept, values, strict=True)) for values in product(*swept.values())]
+def _with_progress(runs: list[Item], title: str) -> Iterator[Item]:
+    """Plain lines, since jobs share a terminal or write to a cluster's log."""
+    last = time.monotonic()
+    for done, run in enumerate(runs):
+        if time.monotonic() - last > PROGRESS_EVERY_S:
+            print(f"{title}: {done:,} of {len(runs):,} runs done", file=sys.stderr)
+            last = time.monotonic()
+        yield run
 
 
 def _rejecting(spec: MethodSpec, task: Task) -> dict[str, bool]:
@@ -79,10 +92,8 @@ def _rejecting(spec: MethodSpec, task: Task) -> dict[str, bool]:
 def _reusable_rows(folder: Path, outdir: Path, limits: Limits) -> dict[str, Row]:
     return {
         row["key"]: row
-        for path in sorted(folder.glob("[!.]*.json"))
-        for row in read_rows(path)
-        if row["status"] == "ok"
-        and not overrun(limits, row["wall_s"], row["peak_mb"])
+        for row in noted_runs(folder)
+        if not overrun(limits, row["wall_s"], row["peak_mb"])
         and (outdir / row["predictions"]).is_file()
     }
 

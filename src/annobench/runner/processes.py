@@ -1,6 +1,5 @@
 """Watching, limiting and ending a tree of processes."""
 
-import ctypes
 import resource
 import signal
 import sys
@@ -22,7 +21,6 @@ THREAD_VARIABLES = (
     *("RAYON_NUM_THREADS", "RCPP_PARALLEL_NUM_THREADS", "R_DATATABLE_NUM_THREADS", "MC_CORES"),
 )
 ONE_THREAD = dict.fromkeys(THREAD_VARIABLES, "1")
-_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
 
 
 @dataclass(frozen=True)
@@ -88,20 +86,6 @@ def kill_descendants() -> None:
                 process.kill()
         if psutil.wait_procs(tree, timeout=5)[1]:
             return
-
-
-def adopt_orphans() -> None:
-    """On Linux, a descendant that detaches stays ours to measure and to end."""
-    _prctl(_SET_CHILD_SUBREAPER, 1)
-
-
-def on_parent_death(send: signal.Signals | None) -> None:
-    _prctl(_SET_PARENT_DEATH_SIGNAL, send or 0)
-
-
-def _prctl(option: int, value: int) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
 def describe_exit(code: int | None) -> str:

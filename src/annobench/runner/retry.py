@@ -1,27 +1,25 @@
 """A stored failure counts as done. This undoes that, so that the next run tries again."""
 
-import json
+import shutil
 
-from annobench.experiments.task import SUMMARY_FILE
+from annobench.experiments.task import SUMMARY_FILE, read_summary
 from annobench.plan.jobs import Plan
-from annobench.runner.rows import read_rows, unfinished
+from annobench.runner.rows import read_rows
 
 RETRIED = {"failed", "timeout", "out_of_memory"}
 
 
 def reopen_failures(plan: Plan) -> int:
-    """Marks jobs with a failed row as unfinished, which keeps their other rows. Gives the count."""
+    """Reopens jobs with a failed row; the journal keeps their other rows. Gives the count."""
     reopened = 0
     for key in plan.predictions:
         path = plan.outdir / "predictions" / f"{key}.json"
         if path.is_file() and (failed := sum(row["status"] in RETRIED for row in read_rows(path))):
-            path.replace(unfinished(path))
+            path.unlink()
             reopened += failed
     for key in plan.datasets:
-        summary = plan.outdir / "work" / "datasets" / key / SUMMARY_FILE
-        if summary.is_file() and "unavailable" in json.loads(summary.read_text()):
-            for path in summary.parent.iterdir():
-                path.unlink()
-            summary.parent.rmdir()
+        folder = plan.outdir / "work" / "datasets" / key
+        if (folder / SUMMARY_FILE).is_file() and "unavailable" in read_summary(folder):
+            shutil.rmtree(folder)
             reopened += 1
     return reopened

@@ -12,6 +12,7 @@ from annobench.data.download import UnavailableError
 from annobench.data.store import write_cells
 from annobench.errors import InputError
 from annobench.experiments.task import MARKERS_FILE, SUMMARY_FILE
+from annobench.files import write_json
 
 Summary = dict[str, Any]
 
@@ -26,7 +27,7 @@ def run(argument: str, output: Path, log: Path) -> None:
         summary = {"unavailable": str(error)}
     except InputError as error:
         raise InputError(f"{order['section']}.{order['name']}: {error}") from error
-    (output / SUMMARY_FILE).write_text(json.dumps(summary))
+    write_json(summary, output / SUMMARY_FILE)
 
 
 def _dataset(order: dict[str, Any], folder: Path) -> Summary:
@@ -43,7 +44,7 @@ def _markers(order: dict[str, Any], folder: Path) -> Summary:
     from annobench.data.markers import load_markers
 
     markers = load_markers(MarkerSpec(**order["spec"]), Path(order["cache"]))
-    (folder / MARKERS_FILE).write_text(json.dumps(markers.lists))
+    write_json(markers.lists, folder / MARKERS_FILE)
     return {
         "types": len(markers.lists),
         "notes": markers.notes,

@@ -9,7 +9,7 @@ import pandas as pd
 from annobench.data.store import read_cells
 from annobench.evaluate.maca.svm import svm_accuracies
 from annobench.evaluate.maca.variants import varied
-from annobench.files import atomic
+from annobench.files import atomic, stored
 from annobench.naming import digest
 from annobench.runner.rows import Row, read_rows, write_rows
 from annobench.tables import read_table
@@ -30,8 +30,8 @@ def run(argument: str, output: Path, log: Path) -> None:
 
 
 def _rows(runs: list[Row], order: dict[str, Any], outdir: Path) -> list[Row]:
-    stored = [read_table(outdir / row["predictions"], ["truth", "label"]) for row in runs]
-    labellings = [*(cells["label"] for cells in stored), stored[0]["truth"]]
+    tables = [_labels(outdir / row["predictions"]) for row in runs]
+    labellings = [*(cells["label"] for cells in tables), tables[0]["truth"]]
     *accuracies, authors = _remembered(labellings, order, outdir)
     return [
         {key: row[key] for key in ("dataset", "markers", "method")}
@@ -41,8 +41,13 @@ def _rows(runs: list[Row], order: dict[str, Any], outdir: Path) -> list[Row]:
             "largest_class": cells["label"].value_counts(normalize=True, dropna=False).max(),
             "authors_accuracy": authors,
         }
-        for row, cells, accuracy in zip(runs, stored, accuracies, strict=True)
+        for row, cells, accuracy in zip(runs, tables, accuracies, strict=True)
     ]
+
+
+def _labels(path: Path) -> pd.DataFrame:
+    with stored(path, path.parent):
+        return read_table(path, ["truth", "label"])
 
 
 def _remembered(labellings: list[pd.Series], order: dict[str, Any], outdir: Path) -> list[float]:
@@ -59,4 +64,5 @@ def _remembered(labellings: list[pd.Series], order: dict[str, Any], outdir: Path
         for path, accuracy in zip(new, accuracies, strict=True):
             with atomic(path) as partial:
                 partial.write_text(repr(accuracy))
-    return [float(path.read_text()) for path in paths]
+    with stored(folder):
+        return [float(path.read_text()) for path in paths]

@@ -5,12 +5,19 @@ import gc
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_info
+
+
+def method(function, **params):
+    """The config entry for one of the functions below."""
+    return {"python": f"{__file__}:{function}", "params": params}
 
 
 def plain(reference, query):
@@ -60,6 +67,22 @@ def leaves_a_child(reference, query, pid_file, then_sleep=0):
     child = subprocess.Popen(["sleep", "600"], start_new_session=True)
     Path(pid_file).write_text(str(child.pid))
     time.sleep(then_sleep)
+    return plain(reference, query)
+
+
+def guesses_untidily(reference, query, seed, calls):
+    """Records the call, and leaves a detached process behind."""
+    with Path(calls).open("a") as stream:
+        stream.write(f"{seed}\n")
+    subprocess.Popen(["sleep", "600"], start_new_session=True)
+    time.sleep(0.3)
+    return np.random.default_rng(seed).choice(reference.obs["cell_type"], query.n_obs)
+
+
+def fills_the_scratch_disk(reference, query):
+    with suppress(OSError), (Path(tempfile.gettempdir()) / "filler").open("wb") as stream:
+        while True:
+            stream.write(bytes(2**16))
     return plain(reference, query)
 
 

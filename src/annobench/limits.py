@@ -7,6 +7,9 @@ LIMITS = {
     "genes": 200_000,
     "cell types": 1_000,
     "non-zero counts": 2**31 - 1,
+    "simulated values": 5 * 10**9,  # cells x genes
+    "runs": 200_000,
+    "jobs": 20_000,
 }
 
 

@@ -1,0 +1,28 @@
+"""`--out` replaces only a file that annobench wrote, and that nobody has edited since."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from annobench.errors import InputError
+from annobench.plan.inputs import content_hash
+
+
+def check_replaceable(out: Path, cache: Path) -> None:
+    if out.is_dir():
+        raise InputError(f"--out {out} is a folder; name a file")
+    if out.exists() and out.stat().st_size and not _receipt(out, cache).exists():
+        raise InputError(
+            f"--out {out} exists, and is not an unedited result of annobench; "
+            "delete it or choose another name"
+        )
+
+
+def remember_as_ours(out: Path, cache: Path) -> None:
+    with suppress(OSError):  # without a cache, the file is merely never replaced
+        receipt = _receipt(out, cache)
+        receipt.parent.mkdir(exist_ok=True)
+        receipt.touch()
+
+
+def _receipt(out: Path, cache: Path) -> Path:
+    return cache / "written" / content_hash(out, cache)

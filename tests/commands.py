@@ -1,0 +1,46 @@
+"""The commands, as a user runs them."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from annobench.project import SNAKEFILE
+
+BIN = Path(sys.executable).parent
+MEASUREMENTS = ["wall_s", "method_s", "peak_mb"]
+
+
+def command(folder, *words, **environment):
+    return subprocess.run(
+        [BIN / words[0], *words[1:]],
+        cwd=folder,
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+def succeeds(folder, *words, **environment):
+    result = command(folder, *words, **environment)
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+def config_file(folder, config):
+    (folder / "my config.yaml").write_text(yaml.safe_dump(config))
+    return ["--configfile", "my config.yaml"]
+
+
+def snakemake(folder, config, **environment):
+    options = ["--snakefile", SNAKEFILE, "--cores", "2", *config_file(folder, config)]
+    return command(folder, "snakemake", *options, **environment)
+
+
+def repeatable_scores(outdir):
+    """All of the scores that two runs must share."""
+    return pd.read_csv(outdir / "tables" / "scores.csv").drop(columns=[*MEASUREMENTS, "log"])
