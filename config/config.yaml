@@ -121,7 +121,14 @@ experiments:
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
        seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random,
        garnett-py, celltypist]
-  donors: {kind: folds, by: group, methods: *ports}
+  donors:
+    kind: folds
+    by: group
+    # A recommendation can rest on this experiment, so the classifiers take part.
+    methods: &ports-and-classifiers
+      [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+       scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
+       singler-py, svm, logistic, knn]
   aligned: {kind: aligned, methods: *ports}
   variable_genes:
     kind: transfer
@@ -154,9 +161,9 @@ experiments:
   rare_types_apart: {kind: transfer, pairs: [simulation-4-apart], methods: *ports}
 
   # Stress tests beyond the papers. Name them in run.experiments.
-  rare: {kind: rare, levels: [5], methods: *ports}
-  reference_size: {kind: reference_size, levels: [0.1, 0.25, 0.5], methods: *ports}
-  label_noise: {kind: label_noise, levels: [0.1, 0.2, 0.4], methods: *ports}
+  rare: {kind: rare, levels: [5], methods: *ports-and-classifiers}
+  reference_size: {kind: reference_size, levels: [0.1, 0.25, 0.5], methods: *ports-and-classifiers}
+  label_noise: {kind: label_noise, levels: [0.1, 0.2, 0.4], methods: *ports-and-classifiers}
 
   # The MACA paper.
   markers:

@@ -1,8 +1,4 @@
-# Python, R and Seurat 5 from conda-forge, which has none of the other R tools. From the top folder:
-#
-#   micromamba create --name annobench --file envs/conda.yaml
-#   micromamba activate annobench
-#   pip install --no-deps --requirement envs/requirements.txt --editable .
+# Python, R and Seurat 5 from conda-forge, which needs no root. docs/installing.md has the steps.
 name: annobench
 channels:
   - conda-forge

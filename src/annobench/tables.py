@@ -12,6 +12,8 @@ from annobench.files import atomic
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?!\d+\.?\d*$))"
 _ESCAPE = re.compile(f"^(?={_FORMULA})")
 _UNESCAPE = re.compile(f"^'(?={_FORMULA})")
+# With no time or scratch name in the header, equal tables are equal files.
+_GZIP = {"method": "gzip", "compresslevel": 1, "mtime": 0, "filename": ""}
 
 TEXT_COLUMNS = (
     *("experiment", "dataset", "task", "method", "level", "variant", "reason", "left_out"),
@@ -20,12 +22,10 @@ TEXT_COLUMNS = (
 
 
 def write_table(table: pd.DataFrame, path: Path, float_format: str = "%.6g") -> None:
-    compression = (
-        {"method": "gzip", "compresslevel": 1, "mtime": 0} if path.suffix == ".gz" else None
-    )
-    with atomic(path) as partial:
+    compression = _GZIP if path.suffix == ".gz" else None
+    with atomic(path) as partial, partial.open("wb") as stream:
         _substitute(table, _ESCAPE, "'").to_csv(
-            partial, index=False, float_format=float_format, compression=compression
+            stream, index=False, float_format=float_format, compression=compression
         )
 
 

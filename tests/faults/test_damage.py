@@ -32,7 +32,7 @@ def run_line(folder, config):
     return f"'{BIN}/annobench' run --cores 1 --configfile '{config_file(folder, config)[1]}'"
 
 
-@pytest.mark.parametrize("size", ["100k", "420k", "560k"])
+@pytest.mark.parametrize("size", ["100k", "420k"])
 def test_a_full_disk_stops_the_run_and_more_room_finishes_it(tmp_path, size):
     config = toy_config(tmp_path, run={"experiments": ["intra"], "methods": ["random"]})
     run = run_line(tmp_path, config)

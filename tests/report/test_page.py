@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -112,7 +113,9 @@ def test_tables_sort_in_a_browser_without_errors(tmp_path):
     </script>"""
     page = tmp_path / "clicked.html"
     page.write_text(write_report(write_study(tmp_path, runs)) + click, encoding="utf-8")
-    options = ["--headless", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    options = ["--headless", "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-quic"]
+    options += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    options += ["--no-sandbox"] if os.geteuid() == 0 else []  # Chromium's sandbox refuses root
     options += ["--enable-logging=stderr", f"--user-data-dir={tmp_path / 'profile'}"]
     browser = subprocess.run(
         ["chromium", *options, "--dump-dom", page.as_uri()], capture_output=True, text=True

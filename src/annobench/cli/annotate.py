@@ -22,7 +22,7 @@ from annobench.methods.calling import call_method
 from annobench.methods.contract import Markers
 from annobench.methods.loading import load_method
 from annobench.plan.methods import inspect_methods
-from annobench.predictions import as_table
+from annobench.runner.predictions import as_table
 from annobench.runner.run import outcome_of
 from annobench.tables import write_table
 
@@ -39,6 +39,7 @@ def main(arguments: Namespace) -> None:
     if missing := inspect_methods({name: spec})[name].missing:
         raise NotInstalledError(f"{name} can't run here: {missing}")
 
+    print(f"Reading {arguments.query}", file=sys.stderr)
     query = _told(load_counts(arguments.query, label=None), arguments.query)
     cells, reference = query.obs_names, None
     if dataset:
@@ -53,6 +54,7 @@ def main(arguments: Namespace) -> None:
         reference.var_names, query.var_names = genes.reference, genes.query
         _tell(genes.notes)
     markers = _markers(arguments, spec, query) if arguments.markers else None
+    print(f"Running {name} on {query.n_obs:,} cells", file=sys.stderr)
     try:
         with redirect_stdout(sys.stderr):
             prediction, seconds = call_method(

@@ -19,7 +19,8 @@ def write_cells(cells: AnnData, path: Path) -> None:
     matrix = cells.X
     with atomic(path) as partial:
         AnnData(obs=cells.obs, var=cells.var, uns=cells.uns).write_h5ad(partial)
-        with h5py.File(partial, "a") as file:
+        # Without a chunk cache, a full disk fails the write itself and not a later clean-up.
+        with h5py.File(partial, "a", rdcc_nbytes=0) as file:
             group = file.create_group("X")
             group.attrs.update(
                 {"encoding-type": "csr_matrix", "encoding-version": "0.1.0", "shape": matrix.shape}

@@ -12,7 +12,7 @@ from annobench.files import atomic, is_disk_full
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
 from annobench.naming import seed_from
-from annobench.predictions import write_predictions
+from annobench.runner.predictions import write_predictions
 from annobench.runner.processes import own_peak_mb
 from annobench.runner.run import Outcome, Run, outcome_of
 

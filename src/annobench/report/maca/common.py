@@ -4,13 +4,12 @@ from itertools import cycle
 from typing import Any
 
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from annobench.evaluate.maca.published import MACA
 from annobench.report.figure import Drawing, Results
 from annobench.report.selection import implementations
-from annobench.report.style import short
+from annobench.report.style import DISTINCT_COLOURS, short
 
 NO_TYPE = "(no type)"
 
@@ -26,7 +25,7 @@ def dataset_names(results: Results) -> dict[str, str]:
 
 def dataset_looks(results: Results) -> dict[str, dict[str, Any]]:
     """The same line for a dataset in every figure."""
-    styles = zip(cycle(colormaps["tab10"](range(10))), cycle("osD^vPX<>hd"))
+    styles = zip(cycle(DISTINCT_COLOURS[:10]), cycle("osD^vPX<>hd"))
     return {
         name: {"color": colour, "marker": marker, "label": shown}
         for (name, shown), (colour, marker) in zip(

@@ -4,14 +4,20 @@ from collections.abc import Iterator
 from math import ceil
 
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from annobench.report.figure import Drawing, Results
 from annobench.report.maca.common import NO_TYPE, dataset_names, drawing, legend_below, papers_case
 from annobench.report.plots import ROW_HEIGHT, heatmap, two_places
 from annobench.report.sheet import letters
-from annobench.report.style import FAILED_GREY, PAGE_WIDTH, new_figure, short, title_panel
+from annobench.report.style import (
+    DISTINCT_COLOURS,
+    FAILED_GREY,
+    PAGE_WIDTH,
+    new_figure,
+    short,
+    title_panel,
+)
 
 _MOST_LABELS = 15
 _LEAST_WRITTEN = 0.05
@@ -93,10 +99,9 @@ def composition(results: Results) -> Iterator[Drawing]:
     ]
     figure, shown = new_figure(sum(heights)), dataset_names(results)
     grid = figure.subplots(len(shares), squeeze=False, height_ratios=heights)[:, 0]
-    # The strong colours first, and none of the greys.
-    palette = colormaps["tab20"]([*range(0, 14, 2), 16, 18, *range(1, 14, 2), 17, 19])
     for axes, letter, (dataset, own) in zip(grid, letters(), shares.items(), strict=False):
-        colours = [FAILED_GREY if name == NO_TYPE else palette[at] for at, name in enumerate(own)]
+        palette = iter(DISTINCT_COLOURS)
+        colours = [FAILED_GREY if name == NO_TYPE else next(palette) for name in own]
         _stack(axes, own, colours, [*range(len(own))])
         sizes = table[table["dataset"] == dataset].groupby("group")["cells"].sum()
         axes.set_yticks(range(len(own)), [f"{short(name)} ({sizes[name]:,})" for name in own.index])
