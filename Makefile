@@ -11,14 +11,14 @@ run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
 
 # INSTALL_R=no leaves the system's packages alone.
-setup: .venv/installed
+setup: .venv/installed $(if $(shell command -v sbatch),.venv/slurm)
 	@INSTALL_R="$(INSTALL_R)" sh envs/setup-r.sh $(BIN)/python
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Starts a one-node Slurm, runs the smoke workflow on it, and stops it. Needs root.
-test-slurm: setup
+test-slurm: setup .venv/slurm
 	sh tests/slurm/one-node.sh $(BIN)/pytest tests/slurm
 
 lint: setup
@@ -26,6 +26,10 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
+
+.venv/slurm: envs/slurm.txt .venv/installed
+	$(BIN)/python -m pip install --quiet --no-deps --requirement envs/slurm.txt
+	@touch $@
 
 .venv/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "annobench needs Python 3.11 or later: make PYTHON=python3.11")'

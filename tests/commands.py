@@ -1,6 +1,7 @@
 """The commands, as a user runs them."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,14 @@ def succeeds(folder, *words, **environment):
     result = command(folder, *words, **environment)
     assert result.returncode == 0, result.stdout
     return result.stdout
+
+
+def path_without_r(folder):
+    """A value for PATH that has only what Snakemake and its plugins call."""
+    folder.mkdir(exist_ok=True)
+    for program in filter(None, map(shutil.which, ("bash", "which"))):
+        (folder / Path(program).name).symlink_to(program)
+    return str(folder)
 
 
 def config_file(folder, config):

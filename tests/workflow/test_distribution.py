@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import sysconfig
@@ -12,7 +11,7 @@ import zipfile
 from importlib.metadata import packages_distributions
 
 import pandas as pd
-from commands import BIN, command, config_file, succeeds
+from commands import BIN, command, config_file, path_without_r, succeeds
 from toy import toy_config
 
 from annobench.plan.code import code_behind
@@ -36,8 +35,7 @@ def test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r(tmp_path):
     # Lends the dependencies. The checkout stays out: Python reads no .pth file in a lent folder.
     (site,) = scripts.parent.glob("lib/*/site-packages")
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    (scripts / "bash").symlink_to(shutil.which("bash"))
-    folder, alone = tmp_path / "empty", {"PATH": str(scripts), "PYTHONPATH": ""}
+    folder, alone = tmp_path / "empty", {"PATH": path_without_r(scripts), "PYTHONPATH": ""}
     folder.mkdir()
     where = "import annobench; print(annobench.__file__)"
     assert succeeds(folder, scripts / "python", "-c", where, **alone).startswith(str(site))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from commands import command, snakemake
+from commands import command, path_without_r, snakemake
 from r_packages import require_r
 from recorded import shared
 from toy import run_stages, toy_config
@@ -44,9 +44,7 @@ def test_without_r_the_python_methods_run_and_awkward_names_stay_text(tmp_path):
         methods={name: {"sklearn": "sklearn.naive_bayes.GaussianNB"}},
         run={"methods": [name, "singler-r"]},
     )
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin" / "bash").symlink_to("/bin/bash")
-    result = snakemake(tmp_path, config, PATH=str(tmp_path / "bin"))
+    result = snakemake(tmp_path, config, PATH=path_without_r(tmp_path / "bin"))
     assert result.returncode == 0, result.stdout
     assert "R is not installed: install R" in result.stdout
     scores = pd.read_csv(tmp_path / "my results" / "tables" / "scores.csv").set_index("method")

@@ -13,7 +13,7 @@ rule dataset:
     message:
         "Preparing {wildcards.key}"
     shell:
-        "{STAGE} dataset {output:q} {log:q} <<< {params.order:q}"
+        stage("dataset")
 
 
 rule tasks:
@@ -32,7 +32,7 @@ rule tasks:
     message:
         "Making the tasks of {wildcards.key}"
     shell:
-        "{STAGE} tasks {output:q} {log:q} <<< {params.order:q}"
+        stage("tasks")
 
 
 rule predict:
@@ -52,4 +52,4 @@ rule predict:
     message:
         "Running {wildcards.key}"
     shell:
-        "{STAGE} predict {output:q} {log:q} <<< {params.order:q}"
+        stage("predict")

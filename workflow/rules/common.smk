@@ -1,4 +1,4 @@
-import shlex
+import os
 import sys
 
 from annobench.plan.resources import Requests
@@ -8,8 +8,9 @@ from annobench.plan.workflow import claim_or_exit, code_of, manifest, plan_or_ex
 PLAN = plan_or_exit(config)
 OUT = PLAN.outdir
 
-# This Python, so that the environment need not be activated; -P keeps the user's files off its path.
-STAGE = f"ANNOBENCH_PARENT=$PPID PYTHONHASHSEED=0 exec {shlex.quote(sys.executable)} -P -m annobench.stages"
+# This Python, so that the environment need not be activated. Its path stays out of the commands,
+# or Snakemake would rerun them when it moves.
+os.environ.update(ANNOBENCH_PYTHON=sys.executable)
 
 # Under a rate limit, each finished job leaves a timer that wakes the scheduler every second for good,
 # so a study's cost grows with the square of its jobs. Snakemake's own 100 a second protects nothing here.
@@ -18,10 +19,16 @@ if _rate and (_rate.max_jobs, _rate.timespan) == (100, 1):
     workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
-def request(stage, resource):
+def stage(name, given="<<< {params.order:q}"):
+    # -P keeps the user's files off Python's search path.
+    python = 'ANNOBENCH_PARENT=$PPID PYTHONHASHSEED=0 exec "$ANNOBENCH_PYTHON" -P'
+    return " ".join([python, "-m annobench.stages", name, "{output:q} {log:q}", given])
+
+
+def request(name, resource):
     # Naming `input` makes Snakemake ask again once the inputs exist.
     return lambda wildcards, input, attempt: Requests(PLAN).request(
-        stage, wildcards.get("key", ""), attempt
+        name, wildcards.get("key", ""), attempt
     )[resource]
 
 

@@ -1,13 +1,9 @@
-localrules:
-    manifest,
-    report,
-
-
 rule manifest:
     output:
         OUT / "study.json",
     log:
         OUT / "logs/manifest.log",
+    localrule: True
     params:
         text=lambda wildcards: manifest(PLAN, workflow.configfiles),
     message:
@@ -31,7 +27,7 @@ rule svm:
     message:
         "Training an SVM on the labels of {wildcards.key}"
     shell:
-        "{STAGE} svm {output:q} {log:q} <<< {params.order:q}"
+        stage("svm")
 
 
 rule tables:
@@ -53,7 +49,7 @@ rule tables:
     message:
         "Scoring the predictions"
     shell:
-        "{STAGE} tables {output:q} {log:q} {input.manifest:q}"
+        stage("tables", "{input.manifest:q}")
 
 
 rule figures:
@@ -72,7 +68,7 @@ rule figures:
     message:
         "Drawing the figures"
     shell:
-        "{STAGE} figures {output:q} {log:q} {input.manifest:q}"
+        stage("figures", "{input.manifest:q}")
 
 
 rule report:
@@ -83,9 +79,10 @@ rule report:
         report(OUT / "report.html", category="Report"),
     log:
         OUT / "logs/report.log",
+    localrule: True
     params:
         code=code_of("report"),
     message:
         "Writing the report"
     shell:
-        "{STAGE} report {output:q} {log:q} {input.manifest:q}"
+        stage("report", "{input.manifest:q}")
