@@ -12,7 +12,7 @@ import yaml
 from annobench.project import SNAKEFILE
 
 BIN = Path(sys.executable).parent
-MEASUREMENTS = ["wall_s", "method_s", "peak_mb"]
+OF_ONE_RUN = ["wall_s", "method_s", "peak_mb", "predictions", "log"]
 
 
 def command(folder, *words, **environment):
@@ -52,4 +52,4 @@ def snakemake(folder, config, **environment):
 
 def repeatable_scores(outdir):
     """All of the scores that two runs must share."""
-    return pd.read_csv(outdir / "tables" / "scores.csv").drop(columns=[*MEASUREMENTS, "log"])
+    return pd.read_csv(outdir / "tables" / "scores.csv").drop(columns=OF_ONE_RUN)

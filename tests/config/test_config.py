@@ -109,3 +109,17 @@ def test_missing_files_are_all_named_before_any_job(tmp_path):
     (tmp_path / "two.h5ad").unlink()
     with pytest.raises(InputError, match=r"methods.m: no such file: no.R\ndatasets.two: no such"):
         Plan(load_study(config)).checked()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("run: {methods: [svm]}\nseed: 1\nrun: {}", "'run' is given twice, on lines 1 and 3"),
+        ("datasets:\n  a: {path: x}\n  a: {path: y}", "'a' is given twice, on lines 2 and 3"),
+        ("seed: 1\noutdir:\xa0mine\nsimulator: python", "no-break spaces"),
+    ],
+)
+def test_an_ambiguous_file_names_the_cause(tmp_path, text, message):
+    (tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        read_config(tmp_path / "mine.yaml")

@@ -5,7 +5,7 @@ from annobench.plan.resources import Requests
 from annobench.plan.workflow import claim_or_exit, code_of, manifest, plan_or_exit
 
 # `config` holds only the user's settings; the plan lays them over config/config.yaml.
-PLAN = plan_or_exit(config)
+PLAN = plan_or_exit(config, workflow.overwrite_configfiles or [])
 OUT = PLAN.outdir
 
 # This Python, so that the environment need not be activated. Its path stays out of the commands,

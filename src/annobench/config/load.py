@@ -14,11 +14,30 @@ from annobench.errors import InputError, unknown_name
 from annobench.project import DEFAULT_CONFIG
 
 
+class _OneOfEachKey(yaml.SafeLoader):
+    """PyYAML keeps the last of two equal keys, and drops the first without a word."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        lines: dict[str, int] = {}
+        for key, _ in node.value:
+            name, line = str(key.value), key.start_mark.line + 1
+            if name in lines:
+                raise yaml.YAMLError(
+                    f"{name!r} is given twice, on lines {lines[name]} and {line}; merge the two"
+                )
+            lines[name] = line
+        return node
+
+
 def read_config(path: Path) -> dict[str, Any]:
+    text = b""
     try:
-        content = yaml.safe_load(path.read_bytes()) or {}
+        text = path.read_bytes()
+        content = yaml.load(text, _OneOfEachKey) or {}
     except (OSError, yaml.YAMLError) as error:
-        raise InputError(f"can't read the config {path}: {error}") from error
+        pasted = "\nIt has no-break spaces: retype them." if "\xa0".encode() in text else ""
+        raise InputError(f"can't read the config {path}: {error}{pasted}") from error
     if not isinstance(content, dict):
         raise InputError(f"the config {path} must be a mapping of keys to values")
     return content

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from annobench.config.load import load_study
+from annobench.config.load import load_study, read_config
 from annobench.errors import InputError
 from annobench.plan.code import stage_digest
 from annobench.plan.jobs import Plan
@@ -25,7 +25,9 @@ def _exit_with_message() -> Iterator[None]:
 
 
 @_exit_with_message()
-def plan_or_exit(config: Mapping[str, Any]) -> Plan:
+def plan_or_exit(config: Mapping[str, Any], configfiles: Iterable[str | Path]) -> Plan:
+    for path in configfiles:
+        read_config(Path(path))  # Snakemake has read it, but lets a repeated key pass
     return Plan(load_study(config)).checked()
 
 
