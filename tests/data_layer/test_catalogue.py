@@ -8,6 +8,7 @@ import tarfile
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -33,7 +34,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "text/plain")
         self.send_header("Content-Length", len(content or b""))
         self.end_headers()
-        self.wfile.write(content or b"")
+        self.wfile.write((content or b"")[: self.server.cut_at])
 
     def log_message(self, *_):
         pass
@@ -45,6 +46,7 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as running:
         running.files, running.requests, running.faults = {}, [], []
+        running.cut_at = None
         running.url = f"http://127.0.0.1:{running.server_port}"
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -81,6 +83,26 @@ def test_one_download_serves_all_and_damage_is_repaired(server, tmp_path):
     assert len(server.requests) == 1
     path.write_bytes(b"cont")
     assert fetch(source, tmp_path).read_bytes() == b"content"
+
+
+def test_a_cut_off_download_is_never_kept(server, tmp_path):
+    server.files["a"], server.cut_at = b"content", 4
+    source = Source(file="a", urls=[f"{server.url}/a"])
+    with pytest.raises(UnavailableError, match="4 bytes read"):
+        fetch(source, tmp_path)
+    (tmp_path / "downloads" / ".partial-1-a").write_text("left by a killed run")
+    server.cut_at = None
+    assert fetch(source, tmp_path).read_bytes() == b"content"
+    assert not list(tmp_path.glob("downloads/.partial-*"))
+
+
+def test_a_full_disk_is_not_taken_for_an_unavailable_file(server, tmp_path, monkeypatch):
+    server.files["a"] = b"content"
+    monkeypatch.setattr(download, "atomic", lambda path: nullcontext(Path("/dev/full")))
+    if not Path("/dev/full").exists():
+        pytest.skip("needs /dev/full")
+    with pytest.raises(OSError, match="No space left"):
+        fetch(Source(file="a", urls=[f"{server.url}/a"]), tmp_path)
 
 
 def test_retries_and_further_addresses(server, tmp_path):

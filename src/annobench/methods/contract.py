@@ -41,8 +41,3 @@ class Prediction:
         labels = np.array([*types, None], dtype=object)[codes]
         table = None if scores is None else pd.DataFrame(scores, columns=list(types))
         return cls(labels, confidence, table)
-
-    @classmethod
-    def from_scores(cls, scores: np.ndarray, types: Sequence[str] | pd.Index) -> Self:
-        """The first highest score wins, and is the confidence."""
-        return cls.from_codes(scores.argmax(axis=1), types, scores.max(axis=1), scores)

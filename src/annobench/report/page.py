@@ -90,7 +90,8 @@ def _experiments(scores: pd.DataFrame) -> pd.DataFrame:
                 "Beside the paper": "reduced" if len(posed) and shortfalls(name, posed) else "",
             }
         )
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    return table if table["Beside the paper"].any() else table.drop(columns="Beside the paper")
 
 
 def _score_tables(scores: pd.DataFrame) -> list[ScoreTable]:
