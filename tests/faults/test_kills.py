@@ -29,6 +29,17 @@ WAYS = {
     "SIGKILL to the group": lambda pid: os.killpg(pid, signal.SIGKILL),
     "SIGTERM": lambda pid: os.kill(pid, signal.SIGTERM),
 }
+# A kill comes a random moment after one of these appears: by the clock alone, a busy machine would
+# miss whole stages. There are seven, so that each meets another way of killing every time.
+STAGES = [
+    "results/predictions/*/*/untidy/fold-1*.gz",
+    "results/logs/datasets/*",
+    "results/predictions/*/*/untidy/fold-4*.gz",
+    "results/tables/scores.csv",
+    "results/logs/tasks/*/*",
+    "results/logs/tables.log",
+    ".snakemake",
+]
 
 
 def study(folder, untidy=None):
@@ -77,24 +88,24 @@ def finished_runs(folder):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unbroken")
-    words, began = study(folder), time.monotonic()
-    succeeds(folder, *words)
-    return repeatable_scores(folder / "results"), time.monotonic() - began
+    succeeds(folder, *study(folder), "--until", "tables")
+    return repeatable_scores(folder / "results")
 
 
 @pytest.mark.parametrize("number", range(KILLS))
 def test_the_same_command_finishes_a_killed_run(tmp_path, unbroken, number):
-    scores, seconds = unbroken
+    scores, stage = unbroken, STAGES[number % len(STAGES)]
     way, kill = [*WAYS.items()][number % len(WAYS)]
     words = study(tmp_path)
     workflow = start(tmp_path, words)
-    # One moment in each slice of the run, so that even a few kills reach every stage.
-    time.sleep(0.95 * seconds * (number + random.Random(number).random()) / KILLS)
+    assert eventually(lambda: any(tmp_path.glob(stage)), 300)
+    time.sleep(random.Random(number).uniform(0, 1))
+    assert workflow.poll() is None
     kill(workflow.pid)
     workflow.wait(300)
     assert eventually(lambda: not processes_of(tmp_path), 20), (way, processes_of(tmp_path))
     before = finished_runs(tmp_path)
-    print(f"{way}, with {len(before)} runs finished: exit code {workflow.returncode}")
+    print(f"{way} after {stage}, with {len(before)} runs finished: exit code {workflow.returncode}")
 
     succeeds(tmp_path, *words, STUDY=str(tmp_path))
     pd.testing.assert_frame_equal(repeatable_scores(tmp_path / "results"), scores)

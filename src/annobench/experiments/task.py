@@ -57,7 +57,8 @@ class TaskSet:
     @classmethod
     def read(cls, folder: Path) -> Self:
         fields = read_prepared(folder / TASKS_FILE)
-        return cls(**fields | {"tasks": [Task.from_dict(task) for task in fields["tasks"]]})
+        fields["tasks"] = [Task.from_dict(task) for task in fields["tasks"]]
+        return cls(**fields)
 
 
 def read_prepared(path: Path) -> dict[str, Any]:
