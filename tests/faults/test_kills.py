@@ -102,7 +102,10 @@ def test_the_same_command_finishes_a_killed_run(tmp_path, unbroken, number):
     time.sleep(random.Random(number).uniform(0, 1))
     assert workflow.poll() is None
     kill(workflow.pid)
-    workflow.wait(300)
+    try:
+        workflow.wait(60)
+    finally:
+        workflow.kill()
     assert eventually(lambda: not processes_of(tmp_path), 20), (way, processes_of(tmp_path))
     before = finished_runs(tmp_path)
     print(f"{way} after {stage}, with {len(before)} runs finished: exit code {workflow.returncode}")

@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 from annobench.plan.resources import Requests
@@ -40,6 +41,11 @@ def threads_of(wildcards):
 
 onstart:
     claim_or_exit(OUT)
+    # Snakemake's handler can deadlock on its scheduler's lock. Local jobs end with this process,
+    # and a cluster's are cancelled as on Ctrl-C.
+    signal.signal(
+        signal.SIGTERM, signal.SIG_DFL if workflow.local_exec else signal.default_int_handler
+    )
 
 
 wildcard_constraints:
