@@ -12,7 +12,7 @@ from annobench.plan.code import Code, code_behind, module_file
 from annobench.project import PACKAGE
 from annobench.rbridge.packages import r_versions
 
-GET_R = "install R, then run `make setup` or `pip install 'annobench[r]'` from its checkout"
+GET_R = "install R, then run `make setup` or `pip install '.[r]'` in annobench's checkout"
 
 
 @dataclass(frozen=True)

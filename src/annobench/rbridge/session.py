@@ -51,7 +51,7 @@ def _start_rpy2() -> ModuleType:
         from rpy2.rinterface_lib import embedded
     except ImportError as error:
         raise NotInstalledError(
-            f"rpy2 can't be loaded ({error}); run `make setup`, or `pip install 'annobench[r]'`"
+            f"rpy2 can't be loaded ({error}); run `make setup`, or see docs/installing.md"
         ) from error
     if not embedded.isinitialized():
         embedded.set_initoptions(("annobench", "--quiet", "--no-save", "--no-restore"))

@@ -5,7 +5,7 @@ cellassign:
   implementation: package
   packages: [scvi-tools]
   install: >-
-    install the optional extra annobench[cellassign], which brings PyTorch:
+    install the optional extra, which brings PyTorch:
     pip install ".[cellassign]" in annobench's folder
   min_types: 2
   min_query_cells: 30
