@@ -14,6 +14,9 @@ annotate <- function(reference, labels, query) {
   counts <- as.matrix(reference[intersect(rownames(reference), rownames(query)), training$cell])
   values <- singleCellNet::weighted_down(counts, 1500, dThresh = 0.25)
   values <- singleCellNet::trans_prop(values, 1e4)
+  if (length(unique(rowSums(values > 0))) == 1) {
+    not_applicable("singleCellNet needs zeros: it fails if all genes are detected equally often")
+  }
   classy <- singleCellNet::findClassyGenes(values, training, "type", topX = 10)
   if (length(classy$cgenes) < 17) {
     not_applicable("singleCellNet needs 17 informative genes to make its pairs")
