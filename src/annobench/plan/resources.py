@@ -5,7 +5,7 @@ from functools import cache
 from math import ceil
 from pathlib import Path
 
-from annobench.plan.jobs import Plan
+from annobench.plan.jobs import Job, Plan
 
 START_MB, START_MINUTES = 2000, 15  # Python, R and their packages, on a slow file system
 # Over a stored dataset's size: it is read in wider types, then shuffled, split and normalised.
@@ -36,12 +36,10 @@ class Requests:
         job = self._plan.predictions[key]
         if job.order["missing"]:
             return {"mem_mb": START_MB, "runtime": START_MINUTES}
-        tasks = job.order["tasks"].removeprefix("work/tasks/")
-        runs = self._tasks_in(tasks) * job.runs_per_task
         # Clusters count cached files too, and memory can grow between two samples.
-        megabytes = 1.1 * self._limits.memory_mb + self._largest_input_mb(tasks)
+        megabytes = 1.1 * self._limits.memory_mb + self._largest_input_mb(_tasks_key(job))
         # Loading the method is under the time limit as well.
-        minutes = (runs + 1) * (self._limits.timeout_s + 5) / 60
+        minutes = (self._runs_in(job) + 1) * (self._limits.timeout_s + 5) / 60
         return {"mem_mb": ceil(START_MB + megabytes), "runtime": ceil(START_MINUTES + minutes)}
 
     def _dataset(self, key: str) -> tuple[float, float]:
@@ -69,10 +67,7 @@ class Requests:
         return _WORKING_COPIES * _size_mb(Path(dataset)), 30 * len(rows)
 
     def _results(self, _: str) -> tuple[float, float]:
-        runs = sum(
-            self._tasks_in(job.order["tasks"].removeprefix("work/tasks/")) * job.runs_per_task
-            for job in self._plan.predictions.values()
-        )
+        runs = sum(map(self._runs_in, self._plan.predictions.values()))
         largest = max(map(self._largest_input_mb, self._plan.tasks))
         return runs / 4 + largest, runs / 100
 
@@ -81,12 +76,16 @@ class Requests:
         sizes = sorted(_size_mb(Path(folder)) for folder in self._plan.tasks[tasks].inputs)
         return sum(sizes[-2:])
 
-    def _tasks_in(self, tasks: str) -> int:
-        path = self._plan.outdir / "work" / "tasks" / tasks / "tasks.json"
+    def _runs_in(self, job: Job) -> int:
         try:
-            return _count_tasks(path)
+            tasks = _count_tasks(self._plan.outdir / job.order["tasks"] / "tasks.json")
         except (OSError, ValueError):  # not made yet; the job itself reports a damaged one
-            return self._plan.tasks[tasks].tasks
+            tasks = self._plan.tasks[_tasks_key(job)].tasks
+        return tasks * job.runs_per_task
+
+
+def _tasks_key(job: Job) -> str:
+    return job.order["tasks"].removeprefix("work/tasks/")
 
 
 @cache
