@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from annobench.evaluate.cells import CellSummaries
-from annobench.evaluate.certainty import certainty_tables
-from annobench.evaluate.metrics import METRICS
-from annobench.evaluate.runs import RUN
-from annobench.evaluate.scores import FIRST_COLUMNS
+from annobench.metrics.labels import METRICS
+from annobench.statistics.cells import CellSummaries
+from annobench.statistics.certainty import certainty_tables
+from annobench.statistics.runs import RUN
+from annobench.statistics.scores import FIRST_COLUMNS
 
 
 def run(method, value, **fields):

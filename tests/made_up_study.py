@@ -8,10 +8,10 @@ import pandas as pd
 
 from annobench.config.methods import MethodSpec, built_in_methods
 from annobench.evaluate.ranks import rank_methods
-from annobench.evaluate.runs import RUN
-from annobench.evaluate.scores import FIRST_COLUMNS
 from annobench.evaluate.wilcoxon import wilcoxon_tests
 from annobench.report.figure import Results
+from annobench.statistics.runs import RUN
+from annobench.statistics.scores import FIRST_COLUMNS
 from annobench.tables import write_table
 
 METRICS = ("accuracy", "ari", "v_measure", "nmi", "macro_f1", "unseen_rejected")

@@ -4,10 +4,10 @@ from made_up import run, scores, types
 from scipy import stats
 from sklearn.metrics import v_measure_score
 
-from annobench.evaluate.metrics import score
 from annobench.evaluate.panels import PACKAGES, PORTS, panels, paper_methods
 from annobench.evaluate.ranks import rank_methods
 from annobench.evaluate.wilcoxon import holm, signed_rank_test, wilcoxon_tests
+from annobench.metrics.labels import score
 
 
 def ranked(rows, by_type=()):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from annobench.evaluate.runs import attempted
+from annobench.statistics.runs import attempted
 
 TOOLS = {
     "seurat": "Seurat",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annobench.evaluate.panels import panels
-from annobench.evaluate.runs import DECIMALS, TASK, by_method, comparable_runs, runs_by_type
+from annobench.statistics.runs import DECIMALS, TASK, by_method, comparable_runs, runs_by_type
 
 COLUMNS = ["panel", "criterion", "method", "value", "rank", "failed", "runs"]
 PAPER_CRITERIA = [

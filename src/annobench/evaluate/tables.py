@@ -6,15 +6,15 @@ from typing import Any, get_args
 import pandas as pd
 
 from annobench.config.experiments import Description
-from annobench.evaluate.cells import CellSummaries
-from annobench.evaluate.certainty import certainty_tables
 from annobench.evaluate.claims.verdicts import claims_table
 from annobench.evaluate.maca.tables import maca_tables
 from annobench.evaluate.ranks import rank_methods
-from annobench.evaluate.scores import score_runs
 from annobench.evaluate.wilcoxon import wilcoxon_tests
 from annobench.experiments.task import TaskSet, read_summary
 from annobench.runner.rows import read_rows
+from annobench.statistics.cells import CellSummaries
+from annobench.statistics.certainty import certainty_tables
+from annobench.statistics.scores import score_runs
 
 Tables = dict[str, pd.DataFrame]
 

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from annobench.evaluate.panels import panels
-from annobench.evaluate.runs import DECIMALS, PAPER_METRICS, by_dataset, comparable_runs
+from annobench.statistics.corrections import holm
+from annobench.statistics.runs import DECIMALS, PAPER_METRICS, by_dataset, comparable_runs
 
 COLUMNS = [
     *("panel", "experiment", "metric", "method", "other"),
@@ -64,11 +65,3 @@ def _null_cdf(ranks: tuple[int, ...]) -> np.ndarray:
     for rank in ranks:
         chances = (chances + np.roll(chances, rank)) / 2
     return chances.cumsum()
-
-
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's step-down correction. A missing P stays missing, and is no test."""
-    order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
-    corrected = np.full(len(p_values), np.nan)
-    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return corrected.clip(max=1)

@@ -6,13 +6,13 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from annobench.evaluate.runs import PAPER_METRICS
 from annobench.report.comparison import HEATMAP_CAPTION, score_map
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import ROW_HEIGHT, Looks, box, score_axis
 from annobench.report.selection import all_runs, best_first, paper_runs
 from annobench.report.sheet import Row, sheet
 from annobench.report.style import METRIC_NAMES, label_columns, looks, text_width
+from annobench.statistics.runs import PAPER_METRICS
 
 
 def huang_s3(results: Results) -> Iterator[Drawing]:

@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
 from annobench.evaluate.panels import paper_panel
-from annobench.evaluate.runs import PAPER_METRICS
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import (
     ROW_HEIGHT,
@@ -28,6 +27,7 @@ from annobench.report.style import (
     text_width,
     title_panel,
 )
+from annobench.statistics.runs import PAPER_METRICS
 
 HEADINGS = {"intra": "within datasets", "inter": "between datasets"}
 STATUS_MARKS = {

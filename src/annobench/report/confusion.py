@@ -5,13 +5,13 @@ from math import ceil
 
 import pandas as pd
 
-from annobench.evaluate.runs import PAPER_METRICS
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import heatmap, two_places
 from annobench.report.rare_unknown import LEADERS
 from annobench.report.selection import basis, best_first, of_runs, paper_runs
 from annobench.report.sheet import letters
 from annobench.report.style import PAGE_WIDTH, new_figure, short, text_width, title_panel
+from annobench.statistics.runs import PAPER_METRICS
 
 NO_TYPE = "(no type)"
 _MOST_WITH_NUMBERS = 20

@@ -9,12 +9,12 @@ from matplotlib.figure import SubFigure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from annobench.evaluate.ranks import timed_runs
-from annobench.evaluate.runs import attempted
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import ROW_HEIGHT, Looks, box, method_lines
 from annobench.report.selection import paper_runs
 from annobench.report.sheet import Row, sheet
 from annobench.report.style import looks, short, short_names
+from annobench.statistics.runs import attempted
 
 FRESH_COSTS = {"wall_s": "Time, start-up included (s)", "peak_mb": "Peak memory (MB)"}
 FORKED_COSTS = {"method_s": "The method's own time (s)", "peak_mb": "Peak memory (MB)"}

@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from annobench.evaluate.runs import attempted, by_method, comparable_runs
 from annobench.report import provenance
 from annobench.report.answer import answer
 from annobench.report.figure import Results
@@ -16,6 +15,7 @@ from annobench.report.ranks import CRITERIA
 from annobench.report.selection import counted, shortfalls
 from annobench.report.style import METRIC_NAMES, RC
 from annobench.report.summary import problems, status_counts
+from annobench.statistics.runs import attempted, by_method, comparable_runs
 
 _SCORED = ("accuracy", "ari", "v_measure", "macro_f1")
 _LOG_BYTES, _LOG_LINES = 4000, 25

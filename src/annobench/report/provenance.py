@@ -7,8 +7,8 @@ import pandas as pd
 import psutil
 import yaml
 
-from annobench.evaluate.runs import attempted
 from annobench.report.figure import Results
+from annobench.statistics.runs import attempted
 
 HUANG = "Huang, Liu, Du and Garmire (2021), doi:10.1016/j.gpb.2020.07.004"
 XU = "Xu, Baumgart, Stegmann and Hayat (2022), doi:10.1093/bioinformatics/btab840"

@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 
 from annobench.evaluate.panels import paper_panel
 from annobench.evaluate.ranks import COSTS, PAPER_CRITERIA, rank_methods, timed_runs
-from annobench.evaluate.runs import attempted
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import ROW_HEIGHT, Looks, heatmap
 from annobench.report.selection import basis, implementations, paper_runs, shortfalls, span
@@ -20,6 +19,7 @@ from annobench.report.style import (
     text_width,
     title_panel,
 )
+from annobench.statistics.runs import attempted
 
 CRITERIA = {
     "intra": "Within datasets",

@@ -6,7 +6,6 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from annobench.evaluate.runs import PAPER_METRICS, RUN
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import (
     Looks,
@@ -20,6 +19,7 @@ from annobench.report.selection import best_first, counted, of_runs, paper_runs
 from annobench.report.series import LINES_CAPTION, level_name, levels_of
 from annobench.report.sheet import Row, sheet
 from annobench.report.style import METRIC_NAMES, looks, short
+from annobench.statistics.runs import PAPER_METRICS, RUN
 
 LEADERS = 5
 BOXES_CAPTION = (

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from annobench.evaluate.panels import paper_methods
-from annobench.evaluate.runs import RUN, attempted
 from annobench.report.figure import Results
 from annobench.report.style import short
+from annobench.statistics.runs import RUN, attempted
 
 
 class PaperSize(NamedTuple):

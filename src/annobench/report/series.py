@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import SubFigure
 
-from annobench.evaluate.runs import PAPER_METRICS
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import Looks, box, label_levels, level_lines, levels_height, score_axis
 from annobench.report.selection import paper_runs
 from annobench.report.sheet import Row, sheet
 from annobench.report.style import METRIC_NAMES, looks, short
+from annobench.statistics.runs import PAPER_METRICS
 
 LINES_CAPTION = (
     "Points are the mean ± SD of the runs that finished, set a little apart so that ties show. "

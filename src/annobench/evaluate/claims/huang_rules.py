@@ -14,7 +14,7 @@ from annobench.evaluate.claims.score_checks import WORDS, Measured, listed, name
 from annobench.evaluate.claims.selection import Data, Selection, select, stopped_by_us
 from annobench.evaluate.panels import TOOLS
 from annobench.evaluate.ranks import mean_cost
-from annobench.evaluate.runs import (
+from annobench.statistics.runs import (
     RUN,
     TASK,
     runs_by_type,

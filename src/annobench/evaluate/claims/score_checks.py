@@ -6,13 +6,13 @@ import pandas as pd
 
 from annobench.evaluate.claims.findings import NotRunError
 from annobench.evaluate.claims.selection import Data, Selection, select, stopped_by_us
-from annobench.evaluate.runs import (
+from annobench.evaluate.wilcoxon import signed_rank_test
+from annobench.statistics.runs import (
     DECIMALS,
     PAPER_METRICS,
     by_dataset,
     by_method,
 )
-from annobench.evaluate.wilcoxon import signed_rank_test
 
 Measured = tuple[bool | None, str]
 WORDS = {

@@ -9,7 +9,7 @@ from pydantic import Field
 from annobench.config.base import Section
 from annobench.evaluate.claims.findings import NotRunError, Tables
 from annobench.evaluate.panels import PACKAGES, PORTS, TOOLS, paper_panel
-from annobench.evaluate.runs import OUR_LIMITS, comparable_runs
+from annobench.statistics.runs import OUR_LIMITS, comparable_runs
 
 _SIMULATORS = {"splatter": "Splatter", "python": "the Python port of Splat"}
 # A level that asks for far more genes than the query has tests nothing.

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from annobench.evaluate.maca.runs import CASE, default_runs, mean_by
-from annobench.evaluate.metrics import score
+from annobench.metrics.labels import score
 from annobench.tables import read_table
 
 CLUSTERINGS = 9

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annobench.evaluate.cells import TRUE, CellSummaries, f1_by_type
-from annobench.evaluate.inference import infer
-from annobench.evaluate.runs import DECIMALS, OUR_LIMITS
-from annobench.evaluate.units import pooled_counts
+from annobench.statistics.cells import TRUE, CellSummaries, f1_by_type
+from annobench.statistics.inference import infer
+from annobench.statistics.runs import DECIMALS, OUR_LIMITS
+from annobench.statistics.units import pooled_counts
 
 COLUMNS = [
     *("question", "method", "accuracy", "low", "high", "macro_f1", "rare_f1", "p_adjusted"),

@@ -5,8 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annobench.evaluate.cells import CORRECT, TRUE, CellSummaries, RunKey, Tally, f1_by_type, pooled
-from annobench.evaluate.runs import RUN, by_dataset, condition
+from annobench.statistics.cells import (
+    CORRECT,
+    TRUE,
+    CellSummaries,
+    RunKey,
+    Tally,
+    f1_by_type,
+    pooled,
+)
+from annobench.statistics.runs import RUN, by_dataset, condition
 
 METRICS = ("accuracy", "macro_f1")
 SEVERAL_DATASETS = 3

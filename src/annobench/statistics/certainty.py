@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from annobench.evaluate.cells import CellSummaries
-from annobench.evaluate.confidence import coverage_table, novelty_table
-from annobench.evaluate.inference import infer
-from annobench.evaluate.recommendation import Budget, recommend
-from annobench.evaluate.runs import comparable_runs
+from annobench.statistics.cells import CellSummaries
+from annobench.statistics.confidence import coverage_table, novelty_table
+from annobench.statistics.inference import infer
+from annobench.statistics.recommendation import Budget, recommend
+from annobench.statistics.runs import comparable_runs
 
 
 def certainty_tables(

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import stats
 from scipy.special import expit, logit
 
-from annobench.evaluate.cells import CellSummaries
-from annobench.evaluate.runs import DECIMALS
-from annobench.evaluate.units import METRICS, Sample, distinct_cells, samples
-from annobench.evaluate.wilcoxon import holm
+from annobench.statistics.cells import CellSummaries
+from annobench.statistics.corrections import holm
+from annobench.statistics.runs import DECIMALS
+from annobench.statistics.units import METRICS, Sample, distinct_cells, samples
 
 ALPHA = 0.05
 TEST = "paired t-test, Benjamini-Hochberg"

@@ -5,8 +5,8 @@ from made_up import cells, certainty, guessed
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from annobench.evaluate.confidence import accuracy_by_coverage, novelty_auroc
-from annobench.evaluate.metrics import score
+from annobench.metrics.labels import score
+from annobench.statistics.confidence import accuracy_by_coverage, novelty_auroc
 
 TRUTH = np.array(list("A" * 240 + "B" * 150 + "C" * 10), dtype=object)
 DONORS = np.tile(["d1", "d2", "d3", "d4"], 100)

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from annobench.evaluate.cells import CellSummaries
-from annobench.evaluate.metrics import METRICS, score
-from annobench.evaluate.runs import RUN
 from annobench.files import stored
+from annobench.metrics.labels import METRICS, score
 from annobench.runner.rows import Row
+from annobench.statistics.cells import CellSummaries
+from annobench.statistics.runs import RUN
 from annobench.tables import read_table
 
 CELL_COLUMNS = ["cell", "group", "truth", "unseen", "label", "confidence"]

@@ -6,9 +6,9 @@ import pytest
 from made_up import cells, guessed, run, scores
 from scipy import stats
 
-from annobench.evaluate.cells import CellSummaries
-from annobench.evaluate.inference import infer
-from annobench.evaluate.runs import comparable_runs
+from annobench.statistics.cells import CellSummaries
+from annobench.statistics.inference import infer
+from annobench.statistics.runs import comparable_runs
 
 ACCURACY = {"better": 0.95, "one": 0.8, "twin": 0.8}
 # On the probit scale. Alone, the first puts 95% of donors between 64% and 92% for a method of 80%.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from annobench.evaluate.runs import RUN, condition
+from annobench.statistics.runs import RUN, condition
 
 COVERAGES = np.arange(1, 21) / 20
 _SERIES = ["experiment", "dataset", "level", "method"]

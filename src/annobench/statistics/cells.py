@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annobench.evaluate.confidence import accuracy_by_coverage, novelty_auroc
-from annobench.evaluate.runs import RUN
+from annobench.statistics.confidence import accuracy_by_coverage, novelty_auroc
+from annobench.statistics.runs import RUN
 
 BLOCKS = 20  # of cells, for the jackknife
 CORRECT, TRUE, CALLED = range(3)

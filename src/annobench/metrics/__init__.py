@@ -1,0 +1,1 @@
+"""How a run is scored: plain functions, each with a record."""

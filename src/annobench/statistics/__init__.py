@@ -1,0 +1,1 @@
+"""From stored predictions to scores, intervals, tests, ranks and a recommendation."""
