@@ -29,12 +29,11 @@ class MethodSpec(Section):
 
     needs: Literal["reference", "markers", "reference_and_markers"] = "reference"
     packages: list[str] = []  # Python distributions
-    r_packages: list[str] = []
+    r_packages: list[str] = []  # the tool first, then whatever it would load only in mid-run
     install: str = ""  # how to get the packages
     aliases: bool = False  # R is given safe stand-ins for gene and type names
     takes_aligned: bool = False  # accepts values that are already normalised, some negative
     keeps_empty_lists: bool = False  # is also given marker lists with no gene in the data
-    rejects: bool = False  # can answer "no type"; `params.reject` switches that, where it exists
 
     min_types: int = 1
     min_reference_cells: int = 1
@@ -45,6 +44,14 @@ class MethodSpec(Section):
     implementation: Literal["package", "port", "native", "control"] = "native"
     citation: str = ""
     exempt: dict[str, str] = {}  # contract checks that don't apply, each with its reason
+
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_rejects(cls, record: Any) -> Any:
+        """Stored studies and users' configs have this key. A method's answers show it instead."""
+        if isinstance(record, dict):
+            return {key: value for key, value in record.items() if key != "rejects"}
+        return record
 
     @field_validator("params")
     @classmethod
@@ -75,11 +82,11 @@ class MethodSpec(Section):
 
 @cache
 def built_in_methods() -> dict[str, MethodSpec]:
-    """The records in `methods/records`, with R files resolved to the adapters' folder."""
+    """The records in every YAML file under `methods/`, each of which lies beside its code."""
     records = {}
-    for path in sorted((BUILT_IN_FOLDER / "records").glob("*.yaml")):
+    for path in sorted(BUILT_IN_FOLDER.rglob("*.yaml")):
         for name, record in yaml.safe_load(path.read_bytes()).items():
             if "r" in record:
-                record["r"] = str(BUILT_IN_FOLDER / "adapters" / record["r"])
+                record["r"] = str(path.parent / record["r"])
             records[name] = MethodSpec(**record)
-    return records
+    return dict(sorted(records.items()))

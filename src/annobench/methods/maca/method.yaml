@@ -4,7 +4,6 @@ maca:
   tool: maca
   implementation: native
   packages: [igraph, numba]
-  rejects: true
   params: &params
     score: pliner
     consensus_threshold: 0.5
@@ -20,7 +19,6 @@ maca-released:
   tool: maca
   implementation: port
   packages: [igraph, numba]
-  rejects: true
   keeps_empty_lists: true  # one such list switches the weighting off
   params: {<<: *params, released: true}
   citation: *citation

@@ -4,6 +4,5 @@ scmap-py:
   implementation: port
   packages: [numba]
   params: {reject: false}
-  rejects: true
   min_reference_cells: 10
   citation: Kiselev et al. 2018, Nature Methods 15:359, doi:10.1038/nmeth.4644

@@ -4,7 +4,6 @@ garnett-py: &garnett
   tool: garnett
   implementation: port
   packages: [numba, igraph]
-  rejects: true
   params: {version: "0.1.24", tolerance: 0.001}
   min_types: 2
   min_reference_cells: 60

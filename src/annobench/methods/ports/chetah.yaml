@@ -4,7 +4,6 @@ chetah-py:
   implementation: port
   packages: [numba, scipy]
   params: {reject: false}
-  rejects: true
   min_types: 3
   min_shared_genes: 200
   citation: de Kanter et al. 2019, Nucleic Acids Research 47:e95, doi:10.1093/nar/gkz543

@@ -4,7 +4,6 @@ sccatch-py:
   tool: sccatch
   implementation: port
   packages: [igraph, numba, scikit-misc, scipy]
-  rejects: true
   min_query_cells: 21
   params: {resolution: 0.5}
   citation: "Shao et al. 2020, iScience 23:100882"

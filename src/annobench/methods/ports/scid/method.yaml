@@ -3,7 +3,6 @@ scid-py:
   tool: scid
   implementation: port
   packages: [numba, scipy]
-  rejects: true
   min_types: 2
   min_reference_cells: 6
   min_query_cells: 2

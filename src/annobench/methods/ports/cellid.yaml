@@ -4,6 +4,5 @@ cellid-py:
   tool: cellid
   implementation: port
   packages: [numba, scipy]
-  rejects: true
   min_query_cells: 52
   citation: "Cortal et al. 2021, Nat Biotechnol 39:1095"

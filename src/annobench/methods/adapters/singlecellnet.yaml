@@ -1,0 +1,12 @@
+singlecellnet-r:
+  r: singlecellnet.R:annotate
+  tool: singlecellnet
+  implementation: package
+  r_packages: [singleCellNet]
+  install: 'singleCellNet is on GitHub: remotes::install_github("pcahan1/singleCellNet@0d97865")'
+  aliases: true
+  min_types: 2
+  min_reference_cells: 16
+  min_query_cells: 10
+  min_shared_genes: 17
+  citation: "Tan and Cahan 2019, Cell Syst 9:207"

@@ -1,0 +1,7 @@
+celltypist:
+  python: "annobench.methods.celltypist_model:annotate"
+  params: {reject: false}
+  tool: celltypist
+  packages: [celltypist]
+  min_types: 2
+  citation: "Domínguez Conde et al. 2022, Science 376:eabl5197"

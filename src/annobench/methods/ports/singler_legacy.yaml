@@ -1,0 +1,9 @@
+singler-legacy-py:
+  python: annobench.methods.ports.singler_legacy:annotate
+  tool: singler
+  implementation: port
+  packages: [numba]
+  takes_aligned: true
+  min_types: 2
+  min_shared_genes: 2
+  citation: Aran et al. 2019, Nature Immunology 20:163, doi:10.1038/s41590-018-0276-y
