@@ -6,6 +6,7 @@ outdir: results/originals
 simulator: splatter
 
 run:
+  papers: [huang2021]
   experiments:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
      rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart]

@@ -6,6 +6,7 @@ outdir: results/paper
 limits: {timeout_s: 86400, memory_mb: 190000}
 
 run:
+  papers: [huang2021, maca2022]
   experiments:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
      rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart,

@@ -20,5 +20,6 @@ experiments:
     methods: [seurat-r, singler-r, cp-py, rpc-py, svm, logistic, knn, majority, random]
 
 run:
+  papers: [huang2021]
   experiments: [inter, de_scale, unknown, scaling]
   pairs: [tiny]

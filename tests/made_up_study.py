@@ -8,7 +8,7 @@ import pandas as pd
 
 from annobench.config.methods import MethodSpec, built_in_methods
 from annobench.evaluate.ranks import rank_methods
-from annobench.evaluate.wilcoxon import wilcoxon_tests
+from annobench.papers.huang2021.extra_tables import huang_tables
 from annobench.report.figure import Results
 from annobench.statistics.runs import RUN
 from annobench.statistics.scores import FIRST_COLUMNS
@@ -66,10 +66,12 @@ def cells_of(runs, sizes):
 def write_study(outdir, runs, **tables):
     scores = pd.DataFrame(runs).reindex(columns=FIRST_COLUMNS)
     tables = cells_of(runs, {"alpha": 60, "beta": 40}) | tables
-    tables |= {"ranks": rank_methods(scores, tables["types"]), "wilcoxon": wilcoxon_tests(scores)}
+    tables |= {"scores": scores, "ranks": rank_methods(scores, tables["types"])}
+    tables |= huang_tables(tables, None)
     for name, table in (tables | {"scores": scores}).items():
         write_table(table, outdir / "tables" / f"{name}.csv")
     study = {
+        "papers": ["huang2021", "maca2022"],
         "seed": 7,
         "simulator": "python",
         "limits": {"timeout_s": 60, "memory_mb": 1000},

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from annobench.config.load import load_study
-from annobench.evaluate.tables import make_tables
+from annobench.evaluate.tabulate import tabulate
 from annobench.plan.jobs import Plan
 from annobench.plan.workflow import manifest
 
@@ -57,4 +57,4 @@ def run_stages(config):
             if not output.exists():
                 log = plan.outdir / "logs" / stage / f"{key}.log"
                 import_module(f"annobench.stages.{stage}").run(job.json, output, log)
-    return make_tables(json.loads(manifest(plan)), plan.outdir)
+    return tabulate(json.loads(manifest(plan)), plan.outdir)

@@ -106,4 +106,5 @@ experiments:
     methods: *ports
 
 run:
+  papers: [huang2021]
   experiments: [intra, inter, beside, donors, aligned, variable_genes, genes, reads]

@@ -77,4 +77,5 @@ experiments:
     methods: [maca-released]
 
 run:
+  papers: [maca2022]
   experiments: [markers, consensus_threshold, marker_timing, label_resolution, parts]

@@ -8,11 +8,11 @@ import pytest
 import yaml
 from made_up import run, scores, types
 
-from annobench.evaluate.claims import huang_rules
-from annobench.evaluate.claims.findings import judge, read_findings
-from annobench.evaluate.panels import PACKAGES, PORTS
+from annobench.evaluate.findings import judge, read_findings
+from annobench.papers.huang2021 import rules as huang_rules
+from annobench.papers.huang2021.panels import PACKAGES, PORTS
 
-FINDINGS = read_findings(Path(huang_rules.__file__).with_name("huang.yaml"))
+FINDINGS = read_findings(Path(huang_rules.__file__).with_name("findings.yaml"))
 CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config/paper.yaml").read_text())
 DATASETS = [name for pair in CONFIG["pairs"].values() for name in pair.values()]
 REST = "scina scid chetah scmap garnett"

@@ -4,14 +4,16 @@ from made_up import run, scores, types
 from scipy import stats
 from sklearn.metrics import v_measure_score
 
-from annobench.evaluate.panels import PACKAGES, PORTS, panels, paper_methods
 from annobench.evaluate.ranks import rank_methods
-from annobench.evaluate.wilcoxon import holm, signed_rank_test, wilcoxon_tests
 from annobench.metrics.labels import score
+from annobench.papers.huang2021.extra_tables import huang_tables
+from annobench.papers.huang2021.panels import PACKAGES, PORTS, panels, paper_methods
+from annobench.papers.huang2021.wilcoxon import holm, signed_rank_test, wilcoxon_tests
 
 
 def ranked(rows, by_type=()):
-    table = rank_methods(scores(rows), types(by_type))
+    tables = {"scores": scores(rows), "types": types(by_type)}
+    table = huang_tables(tables | {"ranks": rank_methods(*tables.values())}, None)["ranks"]
     return table[table["panel"] == "all"].set_index(["criterion", "method"]).sort_index()
 
 

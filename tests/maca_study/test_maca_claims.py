@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from annobench.evaluate.claims import maca_rules
-from annobench.evaluate.claims.findings import judge, read_findings
-from annobench.evaluate.maca import published
+from annobench.evaluate.findings import judge, read_findings
+from annobench.papers.maca2022 import published
+from annobench.papers.maca2022 import rules as maca_rules
 
-FINDINGS = read_findings(Path(maca_rules.__file__).with_name("maca.yaml"))
+FINDINGS = read_findings(Path(maca_rules.__file__).with_name("findings.yaml"))
 SIX = list(published.DATASETS)
 CHAMBERS = ["LA", "LV", "RA", "RV"]
 METHODS = {"MACA": published.MACA} | {name: ours[-1] for name, ours in published.RIVALS.items()}

@@ -11,11 +11,11 @@ from toy import run_stages, toy_cells
 
 from annobench.config.load import load_study
 from annobench.errors import InputError
-from annobench.evaluate.maca import from_cells
-from annobench.evaluate.maca.runs import dataset_table
-from annobench.evaluate.maca.svm import svm_accuracies
-from annobench.evaluate.maca.table_1 import table_1
-from annobench.evaluate.maca.variants import varied
+from annobench.papers.maca2022 import from_cells
+from annobench.papers.maca2022.runs import dataset_table
+from annobench.papers.maca2022.svm import svm_accuracies
+from annobench.papers.maca2022.table_1 import table_1
+from annobench.papers.maca2022.variants import varied
 from annobench.plan.jobs import Plan
 from annobench.plan.workflow import manifest
 from annobench.report.figure import Results

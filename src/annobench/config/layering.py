@@ -5,27 +5,39 @@ from typing import Any
 
 from annobench.config.methods import built_in_methods
 from annobench.errors import InputError, unknown_name
+from annobench.paper import known_papers
 
 Raw = dict[str, Any]
 
 DEFINITIONS = ("datasets", "pairs", "simulations", "markers", "methods", "experiments")
 MAPPINGS = (*DEFINITIONS, "run", "limits")
 CODE_KEYS = {"python", "r", "sklearn"}
-GENERAL_EXPERIMENTS = ("intra", "inter")
 
 
-def lay_over(defaults: Raw, user: Mapping[str, Any]) -> Raw:
-    """The config to validate. Every experiment in it lists its methods."""
+def lay_over(base: Raw, studies: Mapping[str, Raw], user: Mapping[str, Any]) -> Raw:
+    """The config to validate: ours, the papers' studies, then the user's.
+
+    Every experiment in it lists its methods.
+    """
     theirs = {name: _mapping(user, name) for name in MAPPINGS}
     theirs["run"] = {key: names for key, names in theirs["run"].items() if names is not None}
+    has_own_data = bool(theirs["datasets"] or theirs["simulations"])
+    asked = theirs["run"].get("papers", [] if has_own_data else base["run"]["papers"])
+    defaults = _with_studies(base, studies, _names(asked))
     merged = {**defaults, **user} | {
         name: defaults.get(name, {}) | entries for name, entries in theirs.items()
     }
     merged["methods"] = dict(built_in_methods()) | {
         name: _resolve_variant(name, entry) for name, entry in theirs["methods"].items()
     }
-    has_own_data = bool(theirs["datasets"] or theirs["simulations"])
-    merged["run"] = _selection(defaults["run"], theirs, has_own_data) | theirs["run"]
+    merged["run"] = _selection(base, defaults["run"], theirs, has_own_data) | theirs["run"]
+    if "papers" not in theirs["run"]:
+        chosen = _names(merged["run"]["experiments"])
+        merged["run"]["papers"] = [
+            name
+            for name, study in studies.items()
+            if _is_called_for(name, study, name in asked, chosen, base, theirs["experiments"])
+        ]
 
     def methods_beside(ours: list[str]) -> list[str]:
         return theirs["run"].get("methods", [*ours, *theirs["methods"]])
@@ -37,10 +49,51 @@ def lay_over(defaults: Raw, user: Mapping[str, Any]) -> Raw:
                 # Our series of simulations are what those experiments are; the rest are designs.
                 entry = entry | {"datasets": None, "pairs": None}
         elif isinstance(entry, dict) and entry.get("methods") is None:
-            like = "markers" if entry.get("kind") == "markers" else "inter"
-            entry = entry | {"methods": methods_beside(defaults["experiments"][like]["methods"])}
+            like = _first_of_kind(base, "markers" if entry.get("kind") == "markers" else "transfer")
+            entry = entry | {"methods": methods_beside(base["experiments"][like]["methods"])}
         merged["experiments"][name] = entry
     return merged
+
+
+def _with_studies(base: Raw, studies: Mapping[str, Raw], asked: list[str]) -> Raw:
+    """Every paper's entries can be named. Only one that was asked for replaces ours, and runs."""
+    merged = base | {"run": dict(base["run"])}
+    for name, study in studies.items():
+        for section in DEFINITIONS:
+            ours, its = merged.get(section, {}), study.get(section, {})
+            merged[section] = ours | its if name in asked else ours | its | ours
+        if name in asked:
+            for section, names in study.get("run", {}).items():
+                merged["run"][section] = list(dict.fromkeys([*merged["run"][section], *names]))
+    return merged
+
+
+def _is_called_for(
+    paper: str, study: Raw, by_default: bool, chosen: list[str], base: Raw, own: Raw
+) -> bool:
+    """Without `run.papers`: whether one of the paper's experiments or analyses runs.
+
+    An experiment that the user wrote is never the paper's, whatever its name.
+    """
+    its = study.get("experiments", {}).keys() - base["experiments"].keys()
+    if by_default:
+        its |= set(study.get("run", {}).get("experiments", []))
+    flags = known_papers()[paper].analyses
+    return any(
+        isinstance(own[name], dict) and any(map(own[name].get, flags))
+        if name in own
+        else name in its
+        for name in chosen
+    )
+
+
+def _names(value: Any) -> list[str]:
+    """What is no list is left for validation to explain."""
+    return [str(name) for name in value] if isinstance(value, list) else []
+
+
+def _first_of_kind(base: Raw, kind: str) -> str:
+    return next(name for name, entry in base["experiments"].items() if entry["kind"] == kind)
 
 
 def _mapping(user: Mapping[str, Any], name: str) -> Raw:
@@ -51,10 +104,10 @@ def _mapping(user: Mapping[str, Any], name: str) -> Raw:
     return {str(key): value for key, value in entries.items()}
 
 
-def _selection(ours: Raw, theirs: dict[str, Raw], has_own_data: bool) -> Raw:
+def _selection(base: Raw, ours: Raw, theirs: dict[str, Raw], has_own_data: bool) -> Raw:
     """What runs where the user's `run` is silent."""
     selection = {
-        "experiments": [*(GENERAL_EXPERIMENTS if has_own_data else ours["experiments"])],
+        "experiments": [*(base["run"] if has_own_data else ours)["experiments"]],
         "datasets": [] if has_own_data else [*ours["datasets"]],
         "pairs": [] if has_own_data else [*ours["pairs"]],
         "markers": [] if theirs["markers"] else [*ours["markers"]],
@@ -63,7 +116,7 @@ def _selection(ours: Raw, theirs: dict[str, Raw], has_own_data: bool) -> Raw:
         selection[name] += theirs[name]
     selection["pairs"] += theirs["simulations"]
     if theirs["markers"]:
-        selection["experiments"].append("markers")
+        selection["experiments"].append(_first_of_kind(base, "markers"))
     return selection
 
 

@@ -11,6 +11,7 @@ from annobench.config.layering import lay_over
 from annobench.config.splat import SplatParameters
 from annobench.config.study import Study
 from annobench.errors import InputError, unknown_name
+from annobench.paper import known_papers
 from annobench.project import DEFAULT_CONFIG
 
 
@@ -45,7 +46,7 @@ def read_config(path: Path) -> dict[str, Any]:
 
 def load_study(user: Mapping[str, Any]) -> Study:
     """The user's config laid over the defaults. Raises InputError with every mistake found."""
-    merged = lay_over(read_config(DEFAULT_CONFIG), user)
+    merged = lay_over(read_config(DEFAULT_CONFIG), _papers_studies(), user)
     try:
         study = Study.model_validate(merged)
     except ValidationError as error:
@@ -53,6 +54,13 @@ def load_study(user: Mapping[str, Any]) -> Study:
     if problems := [*_simulation_problems(study), *_name_problems(study)]:
         raise InputError("\n".join(dict.fromkeys(problems)))
     return study
+
+
+def _papers_studies() -> dict[str, dict[str, Any]]:
+    return {
+        name: read_config(paper.study) if paper.study else {}
+        for name, paper in known_papers().items()
+    }
 
 
 def _explain(error: ValidationError, model: type[BaseModel], within: str = "") -> Iterator[str]:
@@ -106,6 +114,7 @@ def _simulation_problems(study: Study) -> Iterator[str]:
 
 def _name_problems(study: Study) -> Iterator[str]:
     defined: dict[str, Iterable[str]] = {
+        "papers": known_papers(),
         "experiments": study.experiments,
         "datasets": study.datasets,
         "pairs": study.pairs | study.simulations,

@@ -55,6 +55,7 @@ class Budget(Section):
 class Selection(Section):
     """Which of the definitions run."""
 
+    papers: list[str] = []  # whose findings, tables and figures are made
     experiments: list[str] = []
     datasets: list[str] = []
     pairs: list[str] = []

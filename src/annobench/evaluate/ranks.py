@@ -5,8 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from annobench.evaluate.panels import panels
-from annobench.statistics.runs import DECIMALS, TASK, by_method, comparable_runs, runs_by_type
+from annobench.statistics.runs import (
+    DECIMALS,
+    TASK,
+    attempted,
+    by_method,
+    comparable_runs,
+    runs_by_type,
+)
 
 COLUMNS = ["panel", "criterion", "method", "value", "rank", "failed", "runs"]
 PAPER_CRITERIA = [
@@ -22,7 +28,9 @@ def rank_methods(scores: pd.DataFrame, types: pd.DataFrame) -> pd.DataFrame:
     criteria = dict(_criteria(comparable_runs(scores), types))
     order = dict.fromkeys([*(name for name in PAPER_CRITERIA if name in criteria), *criteria])
     rows = []
-    for panel, methods in panels(scores).items():
+    for panel, methods in {
+        "all": list(attempted(scores[scores["kind"] != "markers"])["method"])
+    }.items():
         for name in order:
             table = criteria[name][criteria[name].index.isin(methods)]
             table = table.assign(panel=panel, criterion=name, rank=_ranks(table, name in COSTS))

@@ -10,9 +10,10 @@ from typing import Any
 
 from annobench.config.load import load_study, read_config
 from annobench.errors import InputError
-from annobench.plan.code import stage_digest
+from annobench.plan.code import code_behind, stage_digest
 from annobench.plan.jobs import Plan
 from annobench.plan.outdir import claim
+from annobench.project import PACKAGE
 
 
 @contextmanager
@@ -43,6 +44,7 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
     return json.dumps(
         {
             "configfiles": list(dict.fromkeys(map(_from_here, configfiles))),
+            "papers": study.run.papers,
             "seed": study.seed,
             "simulator": study.simulator,
             "limits": study.limits.model_dump(),
@@ -88,4 +90,7 @@ def _from_here(file: str | Path) -> str:
 
 def code_of(stage: str) -> str:
     """As a rule's parameter, this shows Snakemake a change in the modules that it can't see."""
-    return stage_digest(f"annobench.stages.{stage}")
+    papers = sorted(
+        path for path in PACKAGE.glob("papers/*/**/*.*") if path.suffix in (".py", ".yaml")
+    )
+    return stage_digest(f"annobench.stages.{stage}") + code_behind(*papers).digest

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
-from annobench.evaluate.panels import paper_panel
+from annobench.papers.huang2021.panels import paper_panel
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import (
     ROW_HEIGHT,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 
-from annobench.evaluate.panels import paper_panel
 from annobench.evaluate.ranks import COSTS, PAPER_CRITERIA, rank_methods, timed_runs
+from annobench.papers.huang2021.panels import paper_panel
 from annobench.report.figure import Drawing, Results
 from annobench.report.plots import ROW_HEIGHT, Looks, heatmap
 from annobench.report.selection import basis, implementations, paper_runs, shortfalls, span

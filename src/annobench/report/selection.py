@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from annobench.evaluate.panels import paper_methods
+from annobench.papers.huang2021.panels import paper_methods
 from annobench.report.figure import Results
 from annobench.report.style import short
 from annobench.statistics.runs import RUN, attempted

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from annobench.data.store import read_cells
-from annobench.evaluate.maca.svm import svm_accuracies
-from annobench.evaluate.maca.variants import varied
 from annobench.files import atomic, stored
 from annobench.naming import digest
+from annobench.papers.maca2022.svm import svm_accuracies
+from annobench.papers.maca2022.variants import varied
 from annobench.runner.rows import Row, read_rows, write_rows
 from annobench.tables import read_table
 

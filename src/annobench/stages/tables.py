@@ -3,13 +3,13 @@
 import json
 from pathlib import Path
 
-from annobench.evaluate.tables import make_tables
+from annobench.evaluate.tabulate import tabulate
 from annobench.tables import write_table
 
 
 def run(argument: str, output: Path, log: Path) -> None:
     outdir = output.parents[1]
-    tables = make_tables(json.loads(Path(argument).read_text()), outdir)
+    tables = tabulate(json.loads(Path(argument).read_text()), outdir)
     # scores.csv comes last: it stands for them all.
     for name in sorted(tables, key=lambda name: name == output.stem):
         write_table(tables[name], output.with_stem(name))

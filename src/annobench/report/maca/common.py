@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from annobench.evaluate.maca.published import MACA
+from annobench.papers.maca2022.published import MACA
 from annobench.report.figure import Drawing, Results
 from annobench.report.selection import implementations
 from annobench.report.style import DISTINCT_COLOURS, short

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 
-from annobench.evaluate.maca import published
+from annobench.papers.maca2022 import published
 from annobench.report.figure import Drawing, Results
 from annobench.report.maca.common import dataset_names, drawing
 from annobench.report.plots import ROW_HEIGHT, heatmap, two_places

@@ -6,10 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from annobench.evaluate.maca import from_cells
-from annobench.evaluate.maca.runs import (
+from annobench.evaluate.ontology import ontology_tables
+from annobench.evaluate.stored_study import StoredStudy
+from annobench.experiments.task import MARKERS_FILE
+from annobench.papers.maca2022 import from_cells
+from annobench.papers.maca2022.runs import (
     CASE,
-    Summary,
     dataset_table,
     default_runs,
     in_order_of_markers,
@@ -18,17 +20,13 @@ from annobench.evaluate.maca.runs import (
     mean_by,
     once,
 )
-from annobench.evaluate.maca.table_1 import table_1
-from annobench.evaluate.ontology import ontology_tables
-from annobench.experiments.task import MARKERS_FILE
-from annobench.runner.rows import read_rows
+from annobench.papers.maca2022.table_1 import table_1
 
 Tables = dict[str, pd.DataFrame]
 
 
-def maca_tables(
-    tables: Tables, manifest: dict[str, Any], summaries: list[Summary], outdir: Path
-) -> Tables:
+def maca_tables(tables: Tables, study: StoredStudy) -> Tables:
+    manifest, summaries, outdir = study.manifest, study.summaries, study.outdir
     runs = marker_runs(tables["scores"], manifest["methods"], summaries)
     datasets = dataset_table(summaries, manifest["stands_in_for"])
     datasets = datasets[datasets["dataset"].isin(runs["dataset"])]
@@ -48,9 +46,7 @@ def maca_tables(
         "maca_consensus": _consensus(runs),
         "maca_votes": from_cells.votes(main_runs(runs), outdir),
         "maca_time_memory": _time_and_memory(runs),
-        "maca_svm": in_order_of_markers(
-            _svm([outdir / path for path in manifest["svm"]]), summaries
-        ),
+        "maca_svm": in_order_of_markers(_svm(study.analyses.get("svm", [])), summaries),
         "maca_confusion": confusion,
         "maca_resolution": from_cells.resolution(runs, datasets, outdir),
         "maca_composition": from_cells.composition(
@@ -99,7 +95,6 @@ def _time_and_memory(runs: pd.DataFrame) -> pd.DataFrame:
     return mean_by(fresh, keys, ["wall_s", "method_s", "peak_mb"])
 
 
-def _svm(paths: list[Path]) -> pd.DataFrame:
+def _svm(rows: list[dict[str, Any]]) -> pd.DataFrame:
     columns = [*CASE, "accuracy", "types", "largest_class", "authors_accuracy"]
-    rows = [row for path in paths for row in read_rows(path)]
     return pd.DataFrame(rows, columns=columns).drop_duplicates(CASE)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from annobench.evaluate.panels import panels
+from annobench.papers.huang2021.panels import panels
 from annobench.statistics.corrections import holm
 from annobench.statistics.runs import DECIMALS, PAPER_METRICS, by_dataset, comparable_runs
 

@@ -1,4 +1,4 @@
-"""The rules that huang.yaml names: checks on single types and on cost, and those on scores.
+"""The rules that findings.yaml names: checks on single types and on cost, and those on scores.
 
 In the YAML, `data` and `methods` (by default all ten) choose the runs that a check is given.
 """
@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from annobench.evaluate.claims import score_checks
-from annobench.evaluate.claims.findings import NotRunError, Result, Tables
-from annobench.evaluate.claims.score_checks import WORDS, Measured, listed, named
-from annobench.evaluate.claims.selection import Data, Selection, select, stopped_by_us
-from annobench.evaluate.panels import TOOLS
-from annobench.evaluate.ranks import mean_cost
+from annobench.evaluate.findings import NotRunError, Result, Tables
+from annobench.papers.huang2021 import score_checks
+from annobench.papers.huang2021.panels import TOOLS
+from annobench.papers.huang2021.ranks import mean_cost
+from annobench.papers.huang2021.score_checks import WORDS, Measured, listed, named
+from annobench.papers.huang2021.selection import Data, Selection, select, stopped_by_us
 from annobench.statistics.runs import (
     RUN,
     TASK,

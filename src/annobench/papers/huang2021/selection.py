@@ -7,8 +7,8 @@ import pandas as pd
 from pydantic import Field
 
 from annobench.config.base import Section
-from annobench.evaluate.claims.findings import NotRunError, Tables
-from annobench.evaluate.panels import PACKAGES, PORTS, TOOLS, paper_panel
+from annobench.evaluate.findings import NotRunError, Tables
+from annobench.papers.huang2021.panels import PACKAGES, PORTS, TOOLS, paper_panel
 from annobench.statistics.runs import OUR_LIMITS, comparable_runs
 
 _SIMULATORS = {"splatter": "Splatter", "python": "the Python port of Splat"}

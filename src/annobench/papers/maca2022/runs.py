@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from annobench.evaluate.maca import published
-from annobench.evaluate.maca.variants import swept, varied
+from annobench.papers.maca2022 import published
+from annobench.papers.maca2022.variants import swept, varied
 
 Summary = dict[str, Any]
 

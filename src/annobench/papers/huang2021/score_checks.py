@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from annobench.evaluate.claims.findings import NotRunError
-from annobench.evaluate.claims.selection import Data, Selection, select, stopped_by_us
-from annobench.evaluate.wilcoxon import signed_rank_test
+from annobench.evaluate.findings import NotRunError
+from annobench.papers.huang2021.selection import Data, Selection, select, stopped_by_us
+from annobench.papers.huang2021.wilcoxon import signed_rank_test
 from annobench.statistics.runs import (
     DECIMALS,
     PAPER_METRICS,

@@ -1,10 +1,10 @@
-"""The rules of maca.yaml about single datasets, and about time and memory."""
+"""The rules of findings.yaml about single datasets, and about time and memory."""
 
 import pandas as pd
 
 from annobench.data.notes import counted, some
-from annobench.evaluate.claims.findings import NotRunError, Result, Tables
-from annobench.evaluate.claims.maca_data import basis, facts, of_entry, of_method, with_database
+from annobench.evaluate.findings import NotRunError, Result, Tables
+from annobench.papers.maca2022.evidence import basis, facts, of_entry, of_method, with_database
 
 TOOLS = ["maca", "scina", "cellassign", "cellid", "sccatch"]
 NEEDS_ALL = "needs the paper's dataset in full"

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from annobench.evaluate.maca import published
-from annobench.evaluate.maca.runs import CASE, main_runs, once
+from annobench.papers.maca2022 import published
+from annobench.papers.maca2022.runs import CASE, main_runs, once
 
 MEASURES = ["ari", "nmi", "types"]
 _ABOUT = [*CASE, "database", "implementation"]

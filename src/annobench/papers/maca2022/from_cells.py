@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from annobench.evaluate.maca.runs import CASE, default_runs, mean_by
 from annobench.metrics.labels import score
+from annobench.papers.maca2022.runs import CASE, default_runs, mean_by
 from annobench.tables import read_table
 
 CLUSTERINGS = 9

@@ -1,11 +1,11 @@
-"""The rules of maca.yaml about Table 1 and MACA's thresholds."""
+"""The rules of findings.yaml about Table 1 and MACA's thresholds."""
 
 import pandas as pd
 
 from annobench.data.notes import counted
-from annobench.evaluate.claims import maca_case_rules
-from annobench.evaluate.claims.findings import NotRunError, Result, Rules, Tables
-from annobench.evaluate.claims.maca_data import (
+from annobench.evaluate.findings import NotRunError, Result, Rules, Tables
+from annobench.papers.maca2022 import case_rules, published
+from annobench.papers.maca2022.evidence import (
     LEAST_DATASETS,
     basis,
     of_method,
@@ -14,8 +14,7 @@ from annobench.evaluate.claims.maca_data import (
     papers_own,
     with_database,
 )
-from annobench.evaluate.maca import published
-from annobench.evaluate.maca.published import MACA
+from annobench.papers.maca2022.published import MACA
 
 SCORES = ["ari", "nmi"]
 MACA_SCORES = ["pliner", "aucell", "cim", "ding"]
@@ -203,6 +202,6 @@ RULES: Rules = {
     for rule in (
         *(best_setting, table_1_agrees, beats, easier_to_learn, types_like_authors, most_types),
         *(threshold_matters_little, strict_threshold_hurts, votes_help, few_markers),
-        *maca_case_rules.RULES,
+        *case_rules.RULES,
     )
 }

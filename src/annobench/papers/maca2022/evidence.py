@@ -5,8 +5,8 @@ from collections.abc import Callable
 import pandas as pd
 
 from annobench.data.notes import counted, some
-from annobench.evaluate.claims.findings import NotRunError, Result, Tables
-from annobench.evaluate.maca import published
+from annobench.evaluate.findings import NotRunError, Result, Tables
+from annobench.papers.maca2022 import published
 
 LEAST_DATASETS = len(published.DATASETS)
 LEAST_CELLS = 1_000

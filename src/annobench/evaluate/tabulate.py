@@ -6,11 +6,11 @@ from typing import Any, get_args
 import pandas as pd
 
 from annobench.config.experiments import Description
-from annobench.evaluate.claims.verdicts import claims_table
-from annobench.evaluate.maca.tables import maca_tables
+from annobench.evaluate.findings import judge, read_findings
 from annobench.evaluate.ranks import rank_methods
-from annobench.evaluate.wilcoxon import wilcoxon_tests
+from annobench.evaluate.stored_study import StoredStudy
 from annobench.experiments.task import TaskSet, read_summary
+from annobench.paper import Paper, load, papers_named
 from annobench.runner.rows import read_rows
 from annobench.statistics.cells import CellSummaries
 from annobench.statistics.certainty import certainty_tables
@@ -19,7 +19,7 @@ from annobench.statistics.scores import score_runs
 Tables = dict[str, pd.DataFrame]
 
 
-def make_tables(manifest: dict[str, Any], outdir: Path) -> Tables:
+def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
     rows = [row for path in manifest["rows"] for row in read_rows(outdir / path)]
     task_sets = [TaskSet.read(outdir / folder) for folder in manifest["tasks"]]
     summaries = [
@@ -31,11 +31,21 @@ def make_tables(manifest: dict[str, Any], outdir: Path) -> Tables:
     tables |= _descriptions(task_sets)
     tables["datasets"] = _datasets(summaries)
     tables["notes"] = _notes(summaries, task_sets)
-    tables |= maca_tables(tables, manifest, summaries, outdir)
     tables["ranks"] = rank_methods(tables["scores"], tables["types"])
-    tables["wilcoxon"] = wilcoxon_tests(tables["scores"])
-    tables["claims"] = claims_table(tables)
-    return tables
+    analyses = {"svm": [row for path in manifest["svm"] for row in read_rows(outdir / path)]}
+    stored = StoredStudy(outdir, manifest, summaries, analyses)
+    return _with_papers(tables, papers_named(manifest["papers"]), stored)
+
+
+def _with_papers(tables: Tables, papers: dict[str, Paper], stored: StoredStudy) -> Tables:
+    claims = []
+    for name, paper in papers.items():
+        if paper.tables:
+            tables = tables | load(paper.tables)(tables, stored)
+        if paper.findings and paper.rules:
+            verdicts = judge(read_findings(paper.findings), load(paper.rules), tables)
+            claims.append(verdicts.assign(paper=name))
+    return tables | ({"claims": pd.concat(claims, ignore_index=True)} if claims else {})
 
 
 def _descriptions(task_sets: list[TaskSet]) -> Tables:

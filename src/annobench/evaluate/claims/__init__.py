@@ -1,1 +1,0 @@
-"""The papers' findings as data, and the rules that give each a verdict."""

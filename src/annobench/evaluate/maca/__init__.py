@@ -1,1 +1,0 @@
-"""The tables of the MACA paper (Xu et al. 2022), from the runs on marker lists."""

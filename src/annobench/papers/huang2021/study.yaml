@@ -1,0 +1,79 @@
+# The study of Huang et al. at a reduced size, laid over config/config.yaml. The paper's own sizes and
+# datasets are in config/paper.yaml.
+
+run:
+  experiments:
+    [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
+     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart]
+  pairs: [simulation-1]
+
+simulations:
+  simulation-1: &simulation-1
+    splat:
+      n_cells: 2000
+      n_genes: 4000
+      group_prob: [0.1, 0.3, 0.3, 0.1, 0.2]
+      de_prob: [0.3, 0.2, 0.2, 0.3, 0.4]
+      de_fac_scale: [0.2, 0.5, 0.2, 0.5, 0.4]
+  simulation-2: &simulation-2
+    splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3}
+    levels:
+      low: {de_fac_scale: [0.1, 0.3, 0.1, 0.3, 0.2]}
+      low-moderate: {de_fac_scale: [0.3, 0.5, 0.3, 0.5, 0.4]}
+      moderate: {de_fac_scale: [0.5, 0.7, 0.5, 0.7, 0.6]}
+      high: {de_fac_scale: [0.7, 0.9, 0.7, 0.9, 0.8]}
+    seeds: [202001]
+  simulation-3: &simulation-3
+    splat: {n_cells: 2000, n_genes: 5000}
+    levels:
+      "10": {n_groups: 10}
+      "20": {n_groups: 20}
+      "30": {n_groups: 30}
+      "40": {n_groups: 40}
+      "50": {n_groups: 50}
+  simulation-4: &simulation-4
+    splat:
+      n_cells: 2000
+      n_genes: 10000
+      group_prob: [512, 256, 128, 64, 32, 16, 10, 4, 2] # of 1,024
+    seeds: [202001, 202002]
+  simulation-5:
+    splat: {n_genes: 4000, n_groups: 5}
+    levels:
+      "250": {n_cells: 250}
+      "500": {n_cells: 500}
+      "750": {n_cells: 750}
+      "1000": {n_cells: 1000}
+      "1250": {n_cells: 1250}
+      "2500": {n_cells: 2500}
+  simulation-1-apart: {<<: *simulation-1, apart: true}
+  simulation-2-apart: {<<: *simulation-2, apart: true}
+  simulation-3-apart: {<<: *simulation-3, apart: true}
+  simulation-4-apart: {<<: *simulation-4, apart: true}
+
+experiments:
+  de_scale:
+    kind: transfer
+    pairs: [simulation-2]
+    describe: [embedding]
+    # Ports of the versions that Huang et al. ran.
+    methods: &ports
+      [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+       scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+  variable_genes:
+    kind: transfer
+    sweep: {n_genes: [100, 200, 500, 1000, 2000, 5000]}
+    describe: [condition_numbers]
+    methods: [cp-py, rpc-py]
+  class_number: {kind: transfer, pairs: [simulation-3], methods: *ports}
+  rare_types: {kind: transfer, pairs: [simulation-4], methods: *ports}
+  unknown:
+    kind: unknown
+    pairs: [simulation-1]
+    levels: [1, 2]
+    methods: [scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+  scaling: {kind: transfer, pairs: [simulation-5], launch: fresh, methods: *ports}
+  inter_apart: {kind: transfer, pairs: [simulation-1-apart], methods: *ports}
+  de_scale_apart: {kind: transfer, pairs: [simulation-2-apart], methods: *ports}
+  class_number_apart: {kind: transfer, pairs: [simulation-3-apart], methods: *ports}
+  rare_types_apart: {kind: transfer, pairs: [simulation-4-apart], methods: *ports}
