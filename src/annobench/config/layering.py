@@ -79,12 +79,9 @@ def _is_called_for(
     if by_default:
         its |= set(study.get("run", {}).get("experiments", []))
     flags = known_papers()[paper].analyses
-    return any(
-        isinstance(own[name], dict) and any(map(own[name].get, flags))
-        if name in own
-        else name in its
-        for name in chosen
-    )
+    written = [own[name] for name in chosen if isinstance(own.get(name), dict)]
+    is_flagged = any(entry.get(flag) for entry in written for flag in flags)
+    return is_flagged or any(name in its and name not in own for name in chosen)
 
 
 def _names(value: Any) -> list[str]:
