@@ -40,6 +40,14 @@ class Model:
         return (values[self.genes].T @ self.coefficients + self.intercepts).argmax(axis=1)
 
 
+@kernel("f4(f4[::1], f4[::1])", fastmath=True, inline="always")
+def _dot(one: np.ndarray, other: np.ndarray) -> np.float32:
+    total = np.float32(0)
+    for cell in range(len(one)):
+        total += one[cell] * other[cell]
+    return total
+
+
 @kernel(
     "f8(f4[:, ::1], f4[::1], f8[::1], i8[::1], f8[::1], f4[:, ::1], f8[:, ::1], b1[::1])",
     fastmath=True,
@@ -61,9 +69,7 @@ def _sweep(
     for gene in genes:
         length = 0.0
         for kind in range(n_classes):
-            gradient = np.float32(0)
-            for cell in range(n_cells):
-                gradient += residuals[kind, cell] * centred[gene, cell]
+            gradient = _dot(residuals[kind], centred[gene])
             target[kind] = gradient + coefficients[gene, kind] * variance[gene]
             length += target[kind] ** 2
         shrinkage = max(0, 1 - LASSO_SHARE * penalty[gene] / max(np.sqrt(length), 1e-300))
@@ -92,6 +98,15 @@ def _linear_part(centred: np.ndarray, genes: np.ndarray, coefficients: np.ndarra
     return linear
 
 
+@kernel("f8[::1](f4[:, ::1], i8[::1], f4[:, ::1])", fastmath=True)
+def _gradient_lengths(centred: np.ndarray, genes: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    squares = np.zeros(len(genes))
+    for place, gene in enumerate(genes):
+        for kind in range(len(residuals)):
+            squares[place] += _dot(residuals[kind], centred[gene]) ** 2
+    return np.sqrt(squares)
+
+
 class _Descent:
     """One fit's state, carried from each penalty to the next."""
 
@@ -113,12 +128,26 @@ class _Descent:
         self.entered = np.zeros(len(values), dtype=bool)
         self.active = np.empty(0, dtype=np.int64)  # the same genes, in order of entry
         self.passes = 0
+        self.lengths = np.sqrt(np.einsum("gc,gc->g", self.centred, self.centred))
+        self.last_residuals = self.residuals()
+        self.gradient_bound = np.full(len(values), np.inf)
 
     def residuals(self) -> np.ndarray:
         return (self.weights * (self.truth - self.probabilities)).astype(np.float32)
 
-    def gradient_lengths(self) -> np.ndarray:
-        return np.linalg.norm(self.centred @ self.residuals().T, axis=1)
+    def steeper_than(self, limits: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """Which genes have a gradient longer than their limit.
+
+        A gradient moves by at most the gene's length times the residuals' move, so most of them
+        need not be measured again.
+        """
+        residuals = self.residuals()
+        move = (residuals - self.last_residuals).astype(float)
+        self.gradient_bound += self.lengths * np.sqrt(np.linalg.eigvalsh(move @ move.T)[-1])
+        self.last_residuals = residuals
+        doubtful = np.flatnonzero(among & (self.gradient_bound > limits))
+        self.gradient_bound[doubtful] = _gradient_lengths(self.centred, doubtful, residuals)
+        return among & (self.gradient_bound > limits)
 
     def converge(self, genes: np.ndarray, penalty: np.ndarray) -> None:
         """Minimise one quadratic bound on the loss after another, until nothing moves."""
@@ -170,16 +199,15 @@ def fit_path(
     """A model for each of `PENALTIES`, until the passes run out. `values` is genes x cells."""
     descent = _Descent(values, classes, weights, tolerance)
     factors = penalty_factors / penalty_factors.mean()
-    candidates = np.zeros(len(values), dtype=bool)
-    gradient, previous = descent.gradient_lengths(), 0.0
+    waiting = descent.varies.copy()  # the genes that no sweep has to visit yet
+    previous = 0.0
     for penalty in PENALTIES:
-        wanted = gradient > LASSO_SHARE * (2 * penalty - previous) * factors
+        wanted = descent.steeper_than(LASSO_SHARE * (2 * penalty - previous) * factors, waiting)
         while True:
-            candidates |= wanted & descent.varies
-            descent.converge(np.flatnonzero(candidates), penalty * factors)
-            gradient = descent.gradient_lengths()
-            wanted = gradient > LASSO_SHARE * penalty * factors
-            if not (wanted & descent.varies & ~candidates).any():
+            waiting &= ~wanted
+            descent.converge(np.flatnonzero(descent.varies & ~waiting), penalty * factors)
+            wanted = descent.steeper_than(LASSO_SHARE * penalty * factors, waiting)
+            if not wanted.any():
                 break
         if descent.passes > MOST_PASSES:
             return
