@@ -13,7 +13,7 @@ from annobench.methods.ports.scid.mixture import classify
 def test_labels_and_scores_are_the_packages(case):
     prediction = method.annotate(*load_case(case))
 
-    assert agreement(prediction.labels, recorded_labels(case, "scid")) >= 0.95
+    assert agreement(prediction.labels, recorded_labels(case, "scid")) == 1
     scores = recorded_table(case, "scid.csv").iloc[:, 2:]
     np.testing.assert_allclose(prediction.scores[scores.columns], scores, atol=1e-3)
 
@@ -48,7 +48,7 @@ def test_mixture_copes_with_tied_scores():
     components = classify(values, np.arange(200))
 
     assert not set(components[:190]) & set(components[190:])
-    assert not classify(np.ones(20), np.arange(20)).any()
+    assert classify(np.ones(20), np.arange(20)) is None
 
 
 def cells_of(rates, sizes):

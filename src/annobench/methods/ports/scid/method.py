@@ -71,9 +71,10 @@ def _scores(reference: AnnData, query: AnnData) -> np.ndarray:
 def _standardised_matches(scores: np.ndarray, starting_cells: np.ndarray) -> np.ndarray:
     """Scores standardised within the mixture's top component; minus infinity outside it."""
     standardised = np.full(len(scores), -np.inf)
-    if np.isnan(scores).any():
+    # scID finds its matches by cell name, and mclust gives no names with a single component.
+    if np.isnan(scores).any() or (components := classify(scores, starting_cells)) is None:
         return standardised
-    _, component = np.unique(classify(scores, starting_cells), return_inverse=True)
+    _, component = np.unique(components, return_inverse=True)
     matches = component == np.argmax(np.bincount(component, scores) / np.bincount(component))
     matched = scores[matches]
     if np.ptp(matched) > 0:

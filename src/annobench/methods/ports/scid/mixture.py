@@ -116,8 +116,8 @@ def _starting_components(ordered: np.ndarray, n_bins: int) -> np.ndarray:
     return np.column_stack([sizes / len(ordered), means, variances])
 
 
-def classify(values: np.ndarray, starting_cells: np.ndarray) -> np.ndarray:
-    """Each value's most probable component, in the mixture with the best BIC."""
+def classify(values: np.ndarray, starting_cells: np.ndarray) -> np.ndarray | None:
+    """Each value's most probable component in the mixture with the best BIC; None if it has one."""
     centred = values - values.mean()
     start, single = np.sort(centred[starting_cells]), centred.astype(np.float32)
     best_bic, best = -math.inf, np.ones((1, len(values)), dtype=np.float32)
@@ -130,4 +130,4 @@ def classify(values: np.ndarray, starting_cells: np.ndarray) -> np.ndarray:
             bic = 2 * log_likelihood - n_parameters * math.log(len(values))
             if bic > best_bic:
                 best_bic, best = bic, density
-    return best.argmax(axis=0)
+    return best.argmax(axis=0) if len(best) > 1 else None
