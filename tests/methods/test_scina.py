@@ -59,6 +59,14 @@ def test_emptied_lists_are_named_and_never_predicted(two_types):
     assert list(prediction.scores) == list(markers)
 
 
+def test_an_emptied_list_stops_the_run_if_asked(two_types):
+    markers = {"A": ["a1", "a2"], "B": ["b1", "b2"]}
+    assert set(annotate(markers, two_types, stop_on_empty_list=True).labels) == {"A", "B"}
+
+    with pytest.raises(RuntimeError, match=r"SCINA stops.*: unseen$"):
+        annotate(markers | {"unseen": ["absent"]}, two_types, stop_on_empty_list=True)
+
+
 def test_lists_without_usable_markers_are_not_applicable(two_types):
     with pytest.raises(NotApplicableError, match="only 0 of 2 types"):
         annotate({"A": ["absent"], "B": ["missing"]}, two_types)

@@ -13,6 +13,8 @@ from recorded import (
 from scipy.spatial.distance import cdist
 from scipy.stats import mannwhitneyu
 
+from annobench.config.methods import MethodSpec
+from annobench.methods.calling import call_method
 from annobench.methods.steps.expression import log_normalised, pseudo_bulk, type_codes
 from annobench.methods.steps.markers import contrast, rank_sum_p_values, top_markers
 from annobench.methods.steps.neighbours import nearest
@@ -75,6 +77,24 @@ def test_aligned_values_are_ranked_by_variance_and_matched_by_name():
 def test_markers_are_seurats(case):
     reference, _ = load_case(case)
     assert top_markers(reference) == recorded_markers(case)
+
+
+def test_a_record_can_ask_for_stricter_markers():
+    reference, query = load_case("sim-hard")
+    recorded = recorded_table("sim-hard", "markers-top10.csv")
+    recorded = recorded.merge(recorded_table("sim-hard", "markers-all.csv.gz"))
+    passing = recorded[recorded["avg_log2FC"] >= 0.9]
+    spec = MethodSpec(python="own.py:annotate", needs="markers", marker_log2_fold_change=0.9)
+    given = {}
+
+    def annotate(markers, query):
+        given.update(markers)
+        return [None] * query.n_obs
+
+    call_method(spec, annotate, reference=reference, markers=None, query=query, seed=0)
+
+    assert len(passing) < len(recorded)
+    assert given == dict(passing.groupby("cluster")["gene"].agg(list))
 
 
 def test_every_marker_has_seurats_statistics():

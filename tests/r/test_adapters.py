@@ -72,6 +72,12 @@ def test_scina_drops_empty_lists(reject, file, capsys):
     assert "lost type" in capsys.readouterr().err
 
 
+def test_scina_itself_stops_on_an_empty_list():
+    markers, query = recorded_markers("sim-hard"), load_case("sim-hard")[1]
+    with pytest.raises(Exception, match="must have dims > 0"):
+        run("scina-r", markers | {"lost type": ["absent"]}, query, stop_on_empty_list=True)
+
+
 def clear_types():
     """Three types with awkward names, each high in twenty genes of its own."""
     rng = np.random.default_rng(0)

@@ -34,6 +34,7 @@ class MethodSpec(Section):
     aliases: bool = False  # R is given safe stand-ins for gene and type names
     takes_aligned: bool = False  # accepts values that are already normalised, some negative
     keeps_empty_lists: bool = False  # is also given marker lists with no gene in the data
+    marker_log2_fold_change: float = 0.25  # the least, for markers taken from the reference
 
     min_types: int = 1
     min_reference_cells: int = 1

@@ -33,7 +33,7 @@ def call_method(
     """
     _check_applicable(spec, reference, query)
     if spec.needs != "reference" and markers is None:
-        markers = _markers_from(reference)
+        markers = _markers_from(reference, spec)
     given = {"reference": [reference], "markers": [markers]}.get(spec.needs, [reference, markers])
     params = spec.params | (params or {})
     accepted = inspect.signature(function).parameters
@@ -69,10 +69,10 @@ def _check_applicable(spec: MethodSpec, reference: AnnData | None, query: AnnDat
             raise NotApplicableError(f"needs at least {least} {what}, and there are {found}")
 
 
-def _markers_from(reference: AnnData | None) -> Markers:
+def _markers_from(reference: AnnData | None, spec: MethodSpec) -> Markers:
     if reference is None:
         raise NotApplicableError("needs markers, or a labelled reference to take them from")
-    if not (markers := top_markers(reference)):
+    if not (markers := top_markers(reference, min_log2_fold_change=spec.marker_log2_fold_change)):
         raise NotApplicableError("needs markers, and no gene marks any type of the reference")
     return markers
 

@@ -18,6 +18,7 @@ MAX_ITERATIONS = 100
 STABLE_ITERATIONS = 10
 MAX_LOG_RATIO = math.log(1e200)
 BLOCK_CELLS = 2048
+NO_USABLE_MARKER = "no marker of their own that varies in the query"
 
 
 @dataclass
@@ -180,20 +181,22 @@ def annotate(
     reject: bool = False,
     convergence_rate: float = 0.999,
     sensitivity_cutoff: float = 0.9,
+    stop_on_empty_list: bool = False,
 ) -> Prediction:
     """Label cells by their most probable type. Scores are the posteriors."""
     values, owner, types = _usable_markers(markers, query)
+    emptied = ", ".join(name for name in markers if name not in types)
+    if emptied and stop_on_empty_list:
+        # The package's own failure is a result of the method, so the run counts as failed.
+        raise RuntimeError(f"SCINA stops, as these types have {NO_USABLE_MARKER}: {emptied}")
     if len(types) < (1 if reject else 2):
         raise NotApplicableError(
             f"only {len(types)} of {len(markers)} types have a marker of their own that varies "
             "in the query"
         )
-    if emptied := [name for name in markers if name not in types]:
-        warnings.warn(
-            "SCINA leaves out the types with no marker of their own that varies in the query: "
-            + ", ".join(emptied),
-            stacklevel=2,
-        )
+    if emptied:
+        message = f"SCINA leaves out the types with {NO_USABLE_MARKER}: {emptied}"
+        warnings.warn(message, stacklevel=2)
 
     model = _Model.start(values, owner, types, reject)
     recent = np.full((STABLE_ITERATIONS, query.n_obs), -1, dtype=np.int32)

@@ -112,7 +112,9 @@ def rank_sum_p_values(cells: AnnData, codes: np.ndarray, genes: np.ndarray) -> n
     return p_values.T
 
 
-def top_markers(reference: AnnData, n: int = 10) -> dict[str, list[str]]:
+def top_markers(
+    reference: AnnData, n: int = 10, min_log2_fold_change: float = MIN_LOG2_FOLD_CHANGE
+) -> dict[str, list[str]]:
     """Each type's `n` significant genes of largest fold change, largest first.
 
     Genes tied for the last place are all kept. A type with no marker is left out.
@@ -123,7 +125,7 @@ def top_markers(reference: AnnData, n: int = 10) -> dict[str, list[str]]:
     fold_changes = np.log2(1 + sides.mean_inside) - np.log2(1 + sides.mean_outside)
     eligible = (
         (np.maximum(sides.share_inside, sides.share_outside) >= MIN_SHARE)
-        & (fold_changes >= MIN_LOG2_FOLD_CHANGE)
+        & (fold_changes >= min_log2_fold_change)
         & (np.minimum(sizes, len(codes) - sizes) >= MIN_CELLS)[:, None]
     )
     p_values = np.full(fold_changes.shape, np.nan)
