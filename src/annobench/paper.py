@@ -45,6 +45,11 @@ def papers_named(names: Iterable[str]) -> dict[str, Paper]:
     return {name: known_papers()[name] for name in names}
 
 
+def analysis(flag: str) -> str:
+    """The "module:function" that an experiment's flag asks for."""
+    return next(one.analyses[flag] for one in known_papers().values() if flag in one.analyses)
+
+
 def load(reference: str) -> Any:
     """What a record names as "module:name"."""
     return pkgutil.resolve_name(reference)

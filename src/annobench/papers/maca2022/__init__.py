@@ -11,5 +11,6 @@ PAPER = Paper(
     tables=f"{__name__}.extra_tables:maca_tables",
     findings=Path(__file__).with_name("findings.yaml"),
     rules=f"{__name__}.rules:RULES",
+    analyses={"svm": f"{__name__}.svm_analysis:learn_labels"},
     section="This paper compared MACA with four other tools that label cells from marker lists.",
 )
