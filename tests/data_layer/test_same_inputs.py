@@ -8,10 +8,10 @@ from scipy import sparse
 from toy import toy_cells, toy_config
 
 from annobench.config.load import load_study
-from annobench.experiments.inputs import load_inputs
-from annobench.experiments.task import TaskSet
 from annobench.plan.jobs import Plan
 from annobench.stages import dataset, tasks
+from annobench.tasks.inputs import load_inputs
+from annobench.tasks.task import TaskSet
 
 
 def ensembl_ids_with_symbols(cells):

@@ -7,8 +7,8 @@ from recorded import agreement, as_method_input
 
 from annobench.config.methods import built_in_methods
 from annobench.errors import NotApplicableError
-from annobench.experiments.alignment import align
 from annobench.methods.r_function import load
+from annobench.tasks.alignment import align
 
 GENES = [f"gene_{number}" for number in range(300)]
 

@@ -3,23 +3,21 @@
 import textwrap
 from argparse import Namespace
 from collections import Counter
-from math import comb
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from annobench.cli.options import study_from
-from annobench.config.experiments import ExperimentSpec
-from annobench.config.study import Study
+from annobench.config.experiments import design_of
+from annobench.config.tasks_order import TasksOrder
 from annobench.errors import InputError
-from annobench.experiments.build import build_tasks
-from annobench.experiments.designs import MAX_LEFT_OUT_SETS
-from annobench.experiments.task import SUMMARY_FILE, read_summary
 from annobench.limits import check_limit
 from annobench.plan.jobs import Job, Plan
 from annobench.plan.outdir import outdir_problems
-from annobench.plan.selection import SPLIT_THE_STUDY, Batch
+from annobench.plan.selection import SPLIT_THE_STUDY, Batch, expected_tasks
 from annobench.stages import dataset
+from annobench.tasks.build import build_tasks
+from annobench.tasks.task import SUMMARY_FILE, read_summary
 
 
 def main(arguments: Namespace) -> None:
@@ -77,13 +75,14 @@ def _check_batch(plan: Plan, batch: Batch, job: Job) -> int:
     study, design = plan.study, plan.study.experiments[batch.experiment]
     details, notes = "", []
     if not batch.is_dataset and batch.source in study.simulations:
-        tasks = _simulated_tasks(study, design, batch.source)
+        tasks = expected_tasks(study, batch)
     elif not all((Path(folder) / SUMMARY_FILE).exists() for folder in job.inputs):
         return 0
     else:
-        # Alignment is compute, and gives the same tasks as the pair itself.
-        kind = "transfer" if design.kind == "aligned" else design.kind
-        order = job.order | {"design": job.order["design"] | {"kind": kind, "describe": []}}
+        # A costly design is not run: whether its data fit together shows on the plain pair.
+        plain = design_of("transfer")(kind="transfer") if design.costly else design
+        fields = {key: value for key, value in job.order.items() if key != "outdir"}
+        order = TasksOrder(**fields | {"design": plain.model_copy(update={"describe": []})})
         try:
             task_set = build_tasks(order, plan.outdir, Path("work"))
         except InputError as error:
@@ -104,16 +103,3 @@ def _overlap(tags: dict[str, Any]) -> str:
     return "; {shared_genes:,} shared genes, {shared_types} of {query_types} query types".format(
         **tags
     )
-
-
-def _simulated_tasks(study: Study, design: ExperimentSpec, name: str) -> int:
-    """Counted without simulating, as if no group came out empty."""
-    simulation, total = study.simulations[name], 0
-    for _, parameters in simulation.settings():
-        groups = parameters.n_groups
-        if design.kind == "unknown":
-            most = max(groups, MAX_LEFT_OUT_SETS)
-            total += sum(min(comb(groups, int(size)), most) for size in design.levels)
-        else:
-            total += max(1, len(design.levels)) * (groups if design.kind == "rare" else 1)
-    return total * len(set(simulation.seeds)) * design.repeats

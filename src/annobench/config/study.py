@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from annobench.config.base import Section
 from annobench.config.datasets import DatasetSpec, MarkerSpec, catalogue_entries
-from annobench.config.experiments import ExperimentSpec
+from annobench.config.experiments import Experiment
 from annobench.config.methods import MethodSpec
 from annobench.config.simulations import SimulationSpec
 from annobench.errors import InputError, unknown_name
@@ -76,7 +76,7 @@ class Study(Section):
     simulations: dict[str, SimulationSpec] = {}
     markers: dict[str, MarkerSpec] = {}
     methods: dict[str, MethodSpec] = {}
-    experiments: dict[str, ExperimentSpec] = {}
+    experiments: dict[str, Experiment] = {}
     run: Selection = Selection()
 
     ontology: dict[str, Term | None] = {}  # a type's name -> its Cell Ontology id

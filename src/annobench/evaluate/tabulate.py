@@ -9,12 +9,12 @@ from annobench.config.experiments import Description
 from annobench.evaluate.findings import judge, read_findings
 from annobench.evaluate.ranks import rank_methods
 from annobench.evaluate.stored_study import StoredStudy
-from annobench.experiments.task import TaskSet, read_summary
 from annobench.paper import Paper, load, papers_named
 from annobench.runner.rows import read_rows
 from annobench.statistics.cells import CellSummaries
 from annobench.statistics.certainty import certainty_tables
 from annobench.statistics.scores import score_runs
+from annobench.tasks.task import TaskSet, read_summary
 
 Tables = dict[str, pd.DataFrame]
 

@@ -151,14 +151,13 @@ class Plan:
         order: Order = {
             "experiment": batch.experiment,
             "source": batch.source,
-            "design": experiment.model_dump(exclude=_SHAPES_NO_TASK),
+            "design": experiment.for_tasks().model_dump(),
             "cases": list(self._cases(batch)),
             "markers": {name: self._add_file("markers", name) for name in batch.markers},
             "seed": self.study.seed,
         }
-        code = [_code("annobench.experiments.build")]
-        if experiment.kind == "aligned":
-            code.append(str(_r_version("Seurat")))
+        code = [_code("annobench.tasks.build", type(experiment).__module__)]
+        code += [str(_r_version(package)) for package in experiment.r_packages]
         key = f"{slug(batch.experiment)}/{slug(batch.source)}-{digest(order, code)}"
         files = [case.get(side) for case in order["cases"] for side in ("reference", "query")]
         folders = {str(Path(file).parent) for file in files if file} | {*order["markers"].values()}
@@ -213,7 +212,6 @@ class Plan:
         )
 
 
-_SHAPES_NO_TASK = {"datasets", "pairs", "markers", "methods", "svm"}
 _READERS = {
     "datasets": "annobench.data.load",
     "markers": "annobench.data.markers",

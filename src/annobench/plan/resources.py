@@ -5,6 +5,7 @@ from functools import cache
 from math import ceil
 from pathlib import Path
 
+from annobench.config.experiments import design_of
 from annobench.plan.jobs import Job, Plan
 
 START_MB, START_MINUTES = 2000, 15  # Python, R and their packages, on a slow file system
@@ -58,7 +59,7 @@ class Requests:
     def _tasks(self, key: str) -> tuple[float, float]:
         job = self._plan.tasks[key]
         megabytes = _WORKING_COPIES * self._largest_input_mb(key)
-        if job.order["design"]["kind"] == "aligned":  # Seurat, at a method's cost
+        if design_of(job.order["design"]["kind"]).costly:
             return max(megabytes, self._limits.memory_mb), self._limits.timeout_s / 60
         return megabytes, job.tasks * (0.1 + megabytes / _MB_A_MINUTE / 100)
 

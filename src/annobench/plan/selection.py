@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from annobench.config.experiments import ON_DATASETS, ON_PAIRS, ExperimentSpec
+from annobench.config.experiments import ExperimentSpec
 from annobench.config.study import Study
 from annobench.limits import check_limit
 
@@ -24,7 +24,7 @@ class Batch:
 def batches(study: Study) -> Iterator[Batch]:
     for name in dict.fromkeys(study.run.experiments):
         experiment = study.experiments[name]
-        uses_markers = experiment.kind == "markers"
+        uses_markers = experiment.uses_markers
         markers = study.run.markers if experiment.markers is None else experiment.markers
         methods = [
             method
@@ -38,13 +38,12 @@ def batches(study: Study) -> Iterator[Batch]:
 
 def expected_tasks(study: Study, batch: Batch) -> int:
     """From the config alone. Where the data decide, as with a task a donor, it counts one."""
-    design, cases = study.experiments[batch.experiment], 1
-    if not batch.is_dataset and (simulation := study.simulations.get(batch.source)):
-        cases = simulation.n_cases
-    if design.kind == "aligned" or (design.kind, design.by) == ("folds", "group"):
-        return cases
-    folds = design.folds if design.kind == "folds" else 1
-    return cases * design.repeats * folds * max(1, len(set(design.levels)), len(batch.markers))
+    design = study.experiments[batch.experiment]
+    if batch.is_dataset or batch.source not in study.simulations:
+        return design.count(None, len(batch.markers))
+    simulation = study.simulations[batch.source]
+    sizes = [parameters.n_groups for _, parameters in simulation.settings()]
+    return len(set(simulation.seeds)) * sum(design.count(types, 0) for types in sizes)
 
 
 def check_plan_size(study: Study, chosen: list[Batch]) -> None:
@@ -64,13 +63,10 @@ def check_plan_size(study: Study, chosen: list[Batch]) -> None:
 def _sources(study: Study, experiment: ExperimentSpec) -> Iterator[tuple[str, bool]]:
     datasets, pairs = experiment.datasets, experiment.pairs
     if datasets is None and pairs is None:
-        if experiment.kind in ON_DATASETS:
-            datasets = study.run.datasets
-        elif experiment.kind == "transfer":
-            pairs = study.run.pairs
-        else:
+        if "pairs" in experiment.runs_on:
             # Alignment and stress tests are about real data; a simulation has to be named.
-            pairs = [pair for pair in study.run.pairs if pair in study.pairs]
-            datasets = [] if pairs or experiment.kind in ON_PAIRS else study.run.datasets
+            pairs = [one for one in study.run.pairs if experiment.all_pairs or one in study.pairs]
+        if "datasets" in experiment.runs_on and not pairs:
+            datasets = study.run.datasets
     yield from ((name, True) for name in datasets or ())
     yield from ((name, False) for name in pairs or ())

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from annobench.experiments.inputs import load_inputs
 from annobench.files import atomic, is_disk_full
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
@@ -15,6 +14,7 @@ from annobench.naming import seed_from
 from annobench.runner.predictions import write_predictions
 from annobench.runner.processes import own_peak_mb
 from annobench.runner.run import Outcome, Run, outcome_of
+from annobench.tasks.inputs import load_inputs
 
 
 def attempt(run: Run, function: Callable, report: Path) -> None:

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 from annobench.config.methods import MethodSpec
 from annobench.config.study import Limits
-from annobench.experiments.task import Task, TaskSet
 from annobench.naming import digest, slug
 from annobench.runner.host import Host
 from annobench.runner.journal import note_run, noted_runs
 from annobench.runner.processes import overrun
 from annobench.runner.rows import Row, write_rows
 from annobench.runner.run import Outcome, Run
+from annobench.tasks.task import Task, TaskSet
 
 PROGRESS_EVERY_S = 30
 

@@ -2,9 +2,9 @@
 
 import shutil
 
-from annobench.experiments.task import SUMMARY_FILE, read_summary
 from annobench.plan.jobs import Plan
 from annobench.runner.rows import read_rows
+from annobench.tasks.task import SUMMARY_FILE, read_summary
 
 RETRIED = {"failed", "timeout", "out_of_memory"}
 

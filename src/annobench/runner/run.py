@@ -6,7 +6,7 @@ from typing import Any
 
 from annobench.config.methods import MethodSpec
 from annobench.errors import NotApplicableError, NotInstalledError
-from annobench.experiments.task import Task
+from annobench.tasks.task import Task
 
 LONGEST_REASON = 400
 

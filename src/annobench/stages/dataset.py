@@ -11,8 +11,8 @@ from annobench.config.splat import SplatParameters
 from annobench.data.download import UnavailableError
 from annobench.data.store import write_cells
 from annobench.errors import InputError
-from annobench.experiments.task import MARKERS_FILE, SUMMARY_FILE
 from annobench.files import write_json
+from annobench.tasks.task import MARKERS_FILE, SUMMARY_FILE
 
 Summary = dict[str, Any]
 

@@ -3,10 +3,11 @@
 import json
 from pathlib import Path
 
-from annobench.experiments.build import build_tasks
+from annobench.config.tasks_order import TasksOrder
+from annobench.tasks.build import build_tasks
 
 
 def run(argument: str, output: Path, log: Path) -> None:
     order = json.loads(argument)
-    outdir = Path(order["outdir"])
-    build_tasks(order, outdir, output.relative_to(outdir)).write(output)
+    outdir = Path(order.pop("outdir"))
+    build_tasks(TasksOrder(**order), outdir, output.relative_to(outdir)).write(output)

@@ -8,7 +8,6 @@ import pandas as pd
 
 from annobench.evaluate.ontology import ontology_tables
 from annobench.evaluate.stored_study import StoredStudy
-from annobench.experiments.task import MARKERS_FILE
 from annobench.papers.maca2022 import from_cells
 from annobench.papers.maca2022.runs import (
     CASE,
@@ -21,6 +20,7 @@ from annobench.papers.maca2022.runs import (
     once,
 )
 from annobench.papers.maca2022.table_1 import table_1
+from annobench.tasks.task import MARKERS_FILE
 
 Tables = dict[str, pd.DataFrame]
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from annobench.config.experiments import ExperimentSpec
-from annobench.experiments.inputs import Inputs
 from annobench.methods.ports.cp_signature import signature
 from annobench.methods.steps.expression import log_normalised
 from annobench.methods.steps.pca import singular_vectors
 from annobench.methods.steps.variable_genes import variable_genes
+from annobench.tasks.inputs import Inputs
 
 MOST_CELLS_SHOWN = 2000
 LOG_TOTAL_BINS = np.arange(0, 8.01, 0.25)

@@ -17,6 +17,7 @@ class Side:
     file: str  # relative to `outdir`
     cells: list[int] | None = None  # None is all
     genes: list[int] | None = None
+    whole_totals: bool = False  # the genes left out still count towards each cell's total
     reads: float = 1  # the chance that each count is kept
     wrong_labels: float = 0  # the share of cells given another type's label
 
@@ -27,6 +28,7 @@ class Task:
     query: Side
     reference: Side | None = None
     markers: str | None = None  # a prepared marker set, in place of a reference
+    marker_lists: dict[str, list[str]] | None = None  # in place of those fitted on the reference
     seed: int = 0
     reject: bool = False  # methods that have a rejecting mode use it
     tags: dict[str, Any] = field(default_factory=dict)  # columns of the tables

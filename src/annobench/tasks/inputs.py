@@ -6,13 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
 from annobench.data.genes import match_genes, match_markers
 from annobench.data.labels import match_labels
 from annobench.data.store import read_cells
-from annobench.experiments.sampling import mislabel, thin_counts
-from annobench.experiments.task import MARKERS_FILE, Side, Task, read_prepared
 from annobench.methods.contract import Markers
+from annobench.tasks.sampling import mislabel, thin_counts
+from annobench.tasks.task import MARKERS_FILE, Side, Task, read_prepared
+
+# Holds the counts of the genes left out, for every method's totals. No reference or list has it.
+OTHER_GENES = "all-other-genes"
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,14 @@ def load_inputs(task: Task, outdir: Path, keep_empty_lists: bool = False) -> Inp
     stored = read_cells(outdir / task.query.file)
     order = rng.permutation(stored.n_obs if task.query.cells is None else task.query.cells)
     query = _take(stored, task.query, order, rng)
+    totals = stored.X[order].sum(axis=1, dtype=float) if task.query.whole_totals else None
     same_file = task.reference is not None and task.reference.file == task.query.file
     source = stored if same_file else None
     del stored
 
     answers = query.obs.filter(["cell_type", "group"]).rename(columns={"cell_type": "truth"})
     answers = answers.astype(object).reset_index(names="cell").set_axis(order)
-    reference, markers, notes = None, None, []
+    reference, markers, notes = None, task.marker_lists, []
     if task.reference:
         if source is None:
             source = read_cells(outdir / task.reference.file)
@@ -57,7 +62,19 @@ def load_inputs(task: Task, outdir: Path, keep_empty_lists: bool = False) -> Inp
         match = match_markers(lists, query.var, keep_empty=keep_empty_lists)
         markers, query, notes = match.markers, _bare(query, "query", match.genes), [*match.notes]
         answers["unseen"] = False
+    if totals is not None:
+        query = _with_totals(query, totals)
     return Inputs(reference, markers, query, answers, notes)
+
+
+def _with_totals(query: AnnData, totals: np.ndarray) -> AnnData:
+    rest = np.maximum(totals - query.X.sum(axis=1, dtype=float), 0).astype(query.X.dtype)
+    return AnnData(
+        sparse.hstack([query.X, sparse.csr_matrix(rest)], format="csr"),
+        obs=query.obs,
+        var=pd.DataFrame(index=[*query.var_names, OTHER_GENES]),
+        uns={"totals": "all_genes"},
+    )
 
 
 def _spelling(task: Task, types: pd.Index, truth: pd.Series) -> tuple[dict[str, str], list[str]]:

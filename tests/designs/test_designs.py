@@ -1,11 +1,24 @@
 """Each kind of experiment, from files to tables."""
 
+import subprocess
+import sys
+
+import numpy as np
 import pandas as pd
 import pytest
 from toy import run_stages, toy_cells, toy_config
 
+from annobench import designs
+from annobench.config.experiments import kinds
+from annobench.config.load import load_study
 from annobench.errors import InputError
+from annobench.methods.steps.expression import log_normalised
+from annobench.methods.steps.markers import top_markers
+from annobench.plan.code import code_behind, module_file
+from annobench.plan.selection import batches, expected_tasks
 from annobench.tables import read_table
+from annobench.tasks.inputs import load_inputs
+from annobench.tasks.task import TaskSet
 
 
 def run(folder, design, methods=("cp-py",), **changes):
@@ -118,3 +131,97 @@ def test_a_simulated_query_holds_the_references_cells_unless_apart(tmp_path, apa
     scores = run(tmp_path, design, ["majority"], simulations={"sim": simulation})["scores"]
     assert stored(tmp_path, scores)[0]["cell"][0] == ("Cell61" if apart else "Cell1")
     assert list(scores["reference_cells"]) == list(scores["query_cells"]) == [60]
+
+
+def inputs_of(folder, design):
+    run(folder, design, ["majority"])
+    (made,) = (folder / "results").glob("work/tasks/mine/*/tasks.json")
+    return [load_inputs(task, folder / "results") for task in TaskSet.read(made.parent).tasks]
+
+
+def test_genes_dropped_after_normalising_leave_the_others_values_as_they_were(tmp_path):
+    design = {"kind": "genes", "levels": [100], "drop": "after_normalising"}
+    (inputs,) = inputs_of(tmp_path, design)
+    kept = inputs.query.var_names.intersection(inputs.reference.var_names)
+    counts = toy_cells(seed=1).to_df().loc[inputs.answers["cell"]]
+    expected = np.log1p(counts.div(counts.sum(axis=1), axis=0) * 10_000)[kept]
+    assert (len(kept), inputs.reference.n_vars) == (100, 300)
+    np.testing.assert_allclose(log_normalised(inputs.query, np.arange(100)), expected)
+    assert list(run(tmp_path, design)["scores"]["query_genes"]) == [100]
+
+
+def test_markers_from_the_full_reference_lose_only_the_left_out_list(tmp_path):
+    design = {"kind": "unknown", "levels": [1], "markers_from": "full_reference"}
+    cells = toy_cells()
+    cells.X, cells.obs = cells.X.astype(np.float32), cells.obs.astype("category")
+    full = top_markers(cells)
+    for inputs, left_out in zip(inputs_of(tmp_path, design), full, strict=True):
+        assert inputs.markers == {name: full[name] for name in full if name != left_out}
+        assert inputs.markers != top_markers(inputs.reference)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        {"kind": "transfer", "repeats": 2},
+        {"kind": "reads", "levels": [0.5, 0.5, 1], "repeats": 2},
+        {"kind": "rare", "levels": [2]},
+        {"kind": "unknown", "levels": [1, 2]},
+    ],
+)
+def test_a_simulations_tasks_are_counted_without_simulating(tmp_path, design):
+    splat = {"n_cells": 80, "n_genes": 400, "n_groups": 4}
+    changes = {"simulations": {"sim": {"splat": splat}}}
+    design = design | {"pairs": ["sim"]}
+    scores = run(tmp_path, design, ["majority"], **changes)["scores"]
+    study = load_study(
+        toy_config(tmp_path, experiments={"mine": design}, run={"experiments": ["mine"]}, **changes)
+    )
+    assert [expected_tasks(study, batch) for batch in batches(study)] == [len(scores)]
+
+
+FIRST_CELLS = """
+from dataclasses import replace
+
+from annobench.config.experiments import ExperimentSpec
+from annobench.tasks.task import Task
+
+
+class FirstCells(ExperimentSpec):
+    runs_on = ("pairs",)
+
+    cells: int = 10
+
+    def tasks(self, case):
+        yield Task("first", replace(case.query, cells=list(range(self.cells))), case.reference)
+
+
+DESIGN = FirstCells
+"""
+
+
+def test_a_new_kind_is_one_new_file(tmp_path, monkeypatch):
+    (tmp_path / "first_cells.py").write_text(FIRST_CELLS)
+    monkeypatch.setattr(designs, "__path__", [*designs.__path__, str(tmp_path)])
+    tables = run(tmp_path, {"kind": "first_cells", "cells": 50})
+    assert tables["scores"][["query_cells", "accuracy"]].to_numpy().tolist() == [[50, 1]]
+    assert "mine" in set(tables["intervals"]["experiment"])
+    with pytest.raises(InputError, match=r"mine: unknown key 'cels'; did you mean 'cells'"):
+        run(tmp_path, {"kind": "first_cells", "cels": 50})
+
+
+@pytest.mark.parametrize("kind", kinds())
+def test_a_designs_tasks_depend_on_no_other_design(kind):
+    entries = [module_file(f"annobench.{name}") for name in ("tasks.build", f"designs.{kind}")]
+    used = {path.stem for path in code_behind(*entries).files if path.parent.name == "designs"}
+    assert used & set(kinds()) == {kind}
+
+
+def test_the_records_are_light_to_import():
+    code = (
+        "import sys; from annobench.config.experiments import design_of, kinds;"
+        "[design_of(kind) for kind in kinds()]; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "annobench.designs.folds" in loaded
+    assert not {"numpy", "pandas", "anndata"} & set(loaded)

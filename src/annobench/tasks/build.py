@@ -7,31 +7,31 @@ from pathlib import Path
 from typing import Any
 
 from annobench.config.experiments import ExperimentSpec
+from annobench.config.tasks_order import TasksOrder
 from annobench.errors import InputError, NotApplicableError
-from annobench.experiments.descriptions import DESCRIPTIONS
-from annobench.experiments.designs import DESIGNS, Case
-from annobench.experiments.inputs import Inputs, load_inputs
-from annobench.experiments.task import Side, Task, TaskSet, read_summary
 from annobench.naming import seed_from
+from annobench.tasks.case import Case
+from annobench.tasks.descriptions import DESCRIPTIONS
+from annobench.tasks.inputs import OTHER_GENES, Inputs, load_inputs
+from annobench.tasks.task import Side, Task, TaskSet, read_summary
 
 
-def build_tasks(order: dict[str, Any], outdir: Path, folder: Path) -> TaskSet:
+def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
     """Loads every task once, so that data that don't fit together stop the run before a method."""
-    design, source = ExperimentSpec(**order["design"]), order["source"]
+    design, source = order.design, order.source
     tasks, notes = [], []
     descriptions: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for files in order["cases"]:
-        name, tags = files.get("name", ""), files.get("tags", {})
+    for files in order.cases:
+        name, tags = files.name, files.tags
         case = Case(
-            design,
             outdir,
             folder,
-            seed=seed_from(order["seed"], source, name),
-            query=Side(files["query"]),
-            reference=Side(files["reference"]) if "reference" in files else None,
-            markers=order["markers"],
+            seed=seed_from(order.seed, source, name),
+            query=Side(files.query),
+            reference=Side(files.reference) if files.reference else None,
+            markers=order.markers,
         )
-        for task in _tasks_of(case):
+        for task in _tasks_of(design, case):
             full_name = ", ".join(filter(None, [name, task.name])) or "all"
             task = replace(
                 task, name=full_name, seed=seed_from(case.seed, task.name), tags=tags | task.tags
@@ -48,10 +48,10 @@ def build_tasks(order: dict[str, Any], outdir: Path, folder: Path) -> TaskSet:
             tasks.append(task)
         notes += case.notes
     unique_notes = list(dict.fromkeys(notes))
-    return TaskSet(order["experiment"], source, design.kind, tasks, unique_notes, {**descriptions})
+    return TaskSet(order.experiment, source, design.kind, tasks, unique_notes, {**descriptions})
 
 
-def _tasks_of(case: Case) -> list[Task]:
+def _tasks_of(design: ExperimentSpec, case: Case) -> list[Task]:
     def unavailable(folder: Path | str) -> str:
         return read_summary(case.outdir / folder).get("unavailable", "")
 
@@ -59,7 +59,7 @@ def _tasks_of(case: Case) -> list[Task]:
         for side in filter(None, (case.query, case.reference)):
             if reason := unavailable(Path(side.file).parent):
                 raise NotApplicableError(reason)
-        tasks = list(DESIGNS[case.design.kind](case))
+        tasks = list(design.tasks(case))
         if not tasks:
             raise NotApplicableError("the data are too small for every level of this experiment")
     except NotApplicableError as error:
@@ -80,7 +80,8 @@ def _load(task: Task, outdir: Path, source: str) -> Inputs:
 
 
 def _sizes(inputs: Inputs) -> dict[str, int]:
-    sizes = {"query_cells": inputs.query.n_obs, "query_genes": inputs.query.n_vars}
+    genes = int((inputs.query.var_names != OTHER_GENES).sum())
+    sizes = {"query_cells": inputs.query.n_obs, "query_genes": genes}
     if inputs.reference is not None:
         sizes["reference_cells"] = inputs.reference.n_obs
         sizes["reference_types"] = inputs.reference.obs["cell_type"].nunique()

@@ -1,0 +1,44 @@
+"""Each pair after Seurat's CCA integration."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from annobench.config.experiments import ExperimentSpec
+from annobench.tasks.task import Side, Task
+
+if TYPE_CHECKING:
+    from annobench.tasks.case import Case
+
+
+class Aligned(ExperimentSpec):
+    question = "Does aligning the two datasets first help?"
+    runs_on = ("pairs",)
+    r_packages = ("Seurat",)
+    costly = True
+
+    def count(self, types: int | None, marker_sets: int) -> int:
+        return 1
+
+    def tasks(self, case: Case) -> Iterator[Task]:
+        from annobench.rbridge.packages import r_versions
+
+        if not r_versions(["Seurat"])["Seurat"]:
+            reason = "alignment needs R and Seurat: `make setup` installs them"
+            yield Task("", case.query, case.reference, skip=("not_installed", reason))
+            return
+        from annobench.data.genes import match_genes
+        from annobench.data.store import write_cells
+        from annobench.tasks.alignment import align
+
+        reference, query = case.file(case.reference or case.query), case.file(case.query)
+        genes = match_genes(reference.var, query.var)
+        reference.var_names, query.var_names = list(genes.reference), list(genes.query)
+        files = [case.folder / f"{side}-{case.seed}.h5ad" for side in ("query", "reference")]
+        for cells, file in zip(align(reference, query, case.seed)[::-1], files, strict=True):
+            write_cells(cells, case.outdir / file)
+        yield Task("", Side(str(files[0])), Side(str(files[1])))
+
+
+DESIGN = Aligned

@@ -1,1 +1,0 @@
-"""Experiments turn datasets into tasks."""

@@ -1,0 +1,1 @@
+"""Tasks: their recipes, the random draws behind them, and the hiding of answers."""
