@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import Any
 
+from annobench.caches import redirect_library_caches
+
+redirect_library_caches()
+
 # Imported on first use: every job imports this package, and few need NumPy at once.
 _PUBLIC = {"maca": "annobench.methods.maca.api", "splat": "annobench.simulate.splat"}
 

@@ -1,7 +1,11 @@
 """Errors whose message is written for users, and shown without a traceback."""
 
+import re
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
+
+CLOSE = 0.75  # the share of two names' letters that match, in order
+FEW_CHOICES = 12
 
 
 class InputError(ValueError):
@@ -17,13 +21,29 @@ class NotInstalledError(InputError):
 
 
 def nearest(name: str, valid: Iterable[str], count: int = 1) -> list[str]:
-    """The valid names most like `name`, whatever their letter case."""
-    by_folded = {choice.casefold(): choice for choice in valid}
+    """The valid names most like `name`, whatever their letter case, and however unlike it."""
+    by_folded = {choice.casefold(): choice for choice in sorted(valid)}
     matches = get_close_matches(name.casefold(), by_folded, n=count, cutoff=0)
     return [by_folded[match] for match in matches]
 
 
 def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
-    """One line that names a mistake and the nearest valid name."""
-    hint = "".join(f"; did you mean {match!r}?" for match in nearest(name, valid))
-    return f"unknown {what} {name!r}{hint}"
+    """Names a mistake, and the valid name that is close to it or else, if they are few, all."""
+    choices = sorted(set(valid))
+    mistake = f"unknown {what} {name!r}"
+    if close := nearest(name, [choice for choice in choices if _is_close(name, choice)]):
+        return f"{mistake}; did you mean {close[0]!r}?"
+    if 0 < len(choices) <= FEW_CHOICES:
+        return f"{mistake}; choose from {', '.join(map(repr, choices))}."
+    return f"{mistake}."
+
+
+def _is_close(name: str, choice: str) -> bool:
+    """A slip of typing, or one name with words left out or added: `scmap` for `scmap-cell-py`."""
+    name, choice = name.casefold(), choice.casefold()
+    fewer, more = sorted((set(re.findall(r"[^\W_]+", one)) for one in (name, choice)), key=len)
+    return (
+        SequenceMatcher(None, name, choice).ratio() >= CLOSE
+        or sorted(name) == sorted(choice)
+        or (fewer <= more and len("".join(fewer)) > 2)
+    )

@@ -1,5 +1,6 @@
 """Downloads, from a server on loopback that holds small files in the published layouts."""
 
+import base64
 import gzip
 import hashlib
 import io
@@ -8,7 +9,6 @@ import tarfile
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -17,7 +17,7 @@ import pytest
 from scipy.io import mmwrite
 
 from annobench.config.datasets import DatasetSpec, MarkerSpec, Source, catalogue_entries
-from annobench.data import download
+from annobench.data import transfer
 from annobench.data.download import UnavailableError, fetch, unpack
 from annobench.data.load import load_dataset
 from annobench.data.markers import load_markers
@@ -27,14 +27,23 @@ R_FILES = Path(__file__).parent / "r"
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.server.requests.append(self.path)
-        content = self.server.files.get(self.path[1:])
-        status = self.server.faults.pop() if self.server.faults else 200 if content else 404
+        server = self.server
+        server.requests.append(self.path)
+        server.headers.append(self.headers)
+        content = server.files.get(self.path[1:]) or b""
+        status = server.faults.pop() if server.faults else 200 if content else 404
+        headers = {"Content-Type": "text/html" if self.path.endswith("/") else "text/plain"}
+        if server.has_etags:
+            headers["ETag"] = f'"{sha256(content)}"'
+        if status == 200 and server.has_ranges and "Range" in self.headers:
+            start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
+            headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
+            status, content = 206 if start < len(content) else 416, content[start:]
         self.send_response(status)
-        self.send_header("Content-Type", "text/html" if self.path.endswith("/") else "text/plain")
-        self.send_header("Content-Length", len(content or b""))
+        for name, value in (headers | {"Content-Length": len(content)}).items():
+            self.send_header(name, value)
         self.end_headers()
-        self.wfile.write((content or b"")[: self.server.cut_at])
+        self.wfile.write(content[: server.cut_at])
 
     def log_message(self, *_):
         pass
@@ -42,11 +51,12 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(download, "RETRY_WAIT_S", 0)
+    monkeypatch.setattr(transfer, "RETRY_WAIT_S", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as running:
         running.files, running.requests, running.faults = {}, [], []
-        running.cut_at = None
+        running.headers, running.cut_at = [], None
+        running.has_ranges = running.has_etags = True
         running.url = f"http://127.0.0.1:{running.server_port}"
         threading.Thread(target=running.serve_forever, args=[0.01]).start()
         yield running
@@ -85,23 +95,58 @@ def test_one_download_serves_all_and_damage_is_repaired(server, tmp_path):
     assert fetch(source, tmp_path).read_bytes() == b"content"
 
 
-def test_a_cut_off_download_is_never_kept(server, tmp_path):
-    server.files["a"], server.cut_at = b"content", 4
-    source = Source(file="a", urls=[f"{server.url}/a"])
-    with pytest.raises(UnavailableError, match="4 bytes read"):
+def test_requests_say_who_asks(server, tmp_path):
+    server.files["a"] = b"content"
+    fetch(Source(file="a", urls=[f"{server.url}/a"]), tmp_path)
+    assert server.headers[0]["User-Agent"].startswith("annobench/")
+
+
+def test_a_broken_download_goes_on_from_where_it_stopped(server, tmp_path):
+    server.files["a"], server.cut_at = b"long content", 2
+    assert fetch(Source(file="a", urls=[f"{server.url}/a"]), tmp_path).read_text() == "long content"
+    ranges = [one["Range"] for one in server.headers]
+    assert ranges == [None, *(f"bytes={start}-" for start in range(2, 12, 2))]
+
+
+@pytest.mark.parametrize(
+    ("change", "requests"),
+    [("none", 1), ("new version", 2), ("shorter version", 2), ("no ranges", 1), ("no etags", 2),
+     ("checksum alone", 1), ("damaged part", 2)],
+)  # fmt: skip
+def test_a_later_run_resumes_only_the_same_file(server, tmp_path, change, requests):
+    server.files["a"], server.cut_at, server.faults = b"content", 4, [404, 200]
+    server.has_etags = change not in ("no etags", "checksum alone")
+    checksum = sha256(b"content") if change in ("checksum alone", "damaged part") else None
+    source = Source(file="a", urls=[f"{server.url}/a"], sha256=checksum)
+    with pytest.raises(UnavailableError):
         fetch(source, tmp_path)
-    (tmp_path / "downloads" / ".partial-1-a").write_text("left by a killed run")
-    server.cut_at = None
-    assert fetch(source, tmp_path).read_bytes() == b"content"
-    assert not list(tmp_path.glob("downloads/.partial-*"))
+    (part,) = tmp_path.glob("downloads/*.part")
+    assert not (tmp_path / "downloads" / "a").exists()
+
+    server.cut_at, server.requests, server.has_ranges = None, [], change != "no ranges"
+    server.files["a"] = {"new version": b"CONTENT", "shorter version": b"C"}.get(change, b"content")
+    if change == "damaged part":
+        part.write_bytes(b"????")
+    assert fetch(source, tmp_path).read_bytes() == server.files["a"]
+    assert len(server.requests) == requests
+    assert not list(tmp_path.glob("downloads/*.part"))
 
 
+def test_a_download_that_gets_no_further_is_given_up(server, tmp_path):
+    server.files["a"], server.cut_at, server.has_ranges = b"content", 4, False
+    with pytest.raises(UnavailableError, match="received 4 bytes"):
+        fetch(Source(file="a", urls=[f"{server.url}/a"]), tmp_path)
+    assert len(server.requests) == 3
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_is_not_taken_for_an_unavailable_file(server, tmp_path, monkeypatch):
     server.files["a"] = b"content"
-    monkeypatch.setattr(download, "atomic", lambda path: nullcontext(Path("/dev/full")))
-    if not Path("/dev/full").exists():
-        pytest.skip("needs /dev/full")
-    with pytest.raises(OSError, match="No space left"):
+    monkeypatch.setattr(transfer, "_begun", lambda _: None)
+    monkeypatch.setattr(transfer, "digest", lambda _: "version")
+    (tmp_path / "downloads").mkdir()
+    (tmp_path / "downloads" / ".a.version.part").symlink_to("/dev/full")
+    with pytest.raises(OSError, match=r"No space left.*downloads/a"):
         fetch(Source(file="a", urls=[f"{server.url}/a"]), tmp_path)
 
 
@@ -120,6 +165,7 @@ def test_retries_and_further_addresses(server, tmp_path):
         (gzip.compress(b"other"), {"gunzipped_sha256": sha256(b"content")}, "wrong checksum"),
         (b"<!DOCTYPE html>Sign in", {}, "a web page"),
     ],
+    ids=["absent", "other", "other-gunzipped", "sign-in"],
 )
 def test_a_failure_says_where_to_put_the_file(server, tmp_path, content, checksum, reason):
     server.files["a"] = content
@@ -141,17 +187,34 @@ def test_members_stay_inside_the_scratch_folder(server, tmp_path):
     assert not list(tmp_path.rglob("escaped"))
 
 
-def test_a_source_package_is_fetched_without_being_built(server, tmp_path, monkeypatch):
+@pytest.mark.parametrize("way", ["environment", "password", "extra index", "folder"])
+def test_a_source_package_comes_through_pips_index_unbuilt(server, tmp_path, monkeypatch, way):
     archive = tarred({"demo-1.0/setup.py": f"open({str(tmp_path / 'ran')!r}, 'w')".encode()})
-    server.files = {"demo/": b'<a href="/demo-1.0.tar.gz">x</a>', "demo-1.0.tar.gz": archive}
+    link = f'<a href="{server.url}/demo-1.0.tar.gz">x</a>'.encode()
+    server.files = {"demo/": link, "demo-1.0.tar.gz": archive}
+    (tmp_path / "demo-1.0.tar.gz").write_bytes(archive)
     for name in [name for name in os.environ if name.startswith("PIP_")]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
-    monkeypatch.setenv("PIP_INDEX_URL", server.url)
-    monkeypatch.setenv("PIP_NO_CACHE_DIR", "1")
+    settings = {
+        "environment": "quiet = 1",
+        "password": f"[download]\nindex-url = {server.url.replace('//', '//me:secret@')}",
+        "extra index": f"[download]\nextra-index-url =\n  {server.url}/none\n  {server.url}",
+        "folder": f"[download]\nno-index = true\nfind-links = {tmp_path / 'gone'} {tmp_path}",
+    }
+    # The machine's own settings are overridden, so that nothing leaves loopback.
+    alone = f"[global]\nindex-url = {server.url}/none\nextra-index-url =\nfind-links =\nproxy =\n"
+    (tmp_path / "pip.conf").write_text(alone + settings[way])
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    if way == "environment":
+        monkeypatch.setenv("PIP_INDEX_URL", server.url)
+
     source = Source(package="demo", file="demo-1.0.tar.gz", sha256=sha256(archive))
     assert fetch(source, tmp_path).read_bytes() == archive
     assert not (tmp_path / "ran").exists()
+    assert bool(server.requests) == (way != "folder")
+    if way == "password":
+        expected = f"Basic {base64.b64encode(b'me:secret').decode()}"
+        assert {one["Authorization"] for one in server.headers} == {expected}
     with pytest.raises(UnavailableError, match=r"does not offer demo-2\.0"):
         fetch(Source(package="demo", file="demo-2.0.tar.gz"), tmp_path)
 
@@ -225,6 +288,7 @@ def published_files(name, cells, tmp_path):
         return [content if name == "tucker-heart" else zipped({"came/sample_data.zip": inner})]
     annotations = pd.DataFrame({"cell": types.index, "cell_ontology_class": types})
     if name == "tabula-muris-facs":
+        down.loc["ERCC-00002"] = 500
         tissues = {
             "FACS/Fat-counts.csv": text(down.iloc[:, :50]),
             "FACS/Lung-counts.csv": text(down.iloc[:, 50:]),
@@ -264,6 +328,7 @@ def published_files(name, cells, tmp_path):
 )  # fmt: skip
 def test_entries_read_their_published_layout(publish, cells, tmp_path, name):
     data = publish(name, published_files(name, cells, tmp_path))
+    assert data.n_vars == cells.n_vars
     assert not (data[:, cells.var_names].X != cells.X).nnz
     assert list(data.obs["cell_type"]) == list(cells.obs["cell_type"])
     assert data.uns["source"] == catalogue_entries()[name].credit

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from annobench.caches import cache_folder
 from annobench.cli.options import study_from
 from annobench.config.experiments import design_of
 from annobench.config.tasks_order import TasksOrder
@@ -22,8 +23,7 @@ from annobench.tasks.task import SUMMARY_FILE, read_summary
 
 def main(arguments: Namespace) -> None:
     study = study_from(arguments.configfile)
-    study.cache.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=study.cache) as scratch:
+    with TemporaryDirectory(dir=cache_folder(study.cache)) as scratch:
         plan = Plan(study.model_copy(update={"outdir": Path(scratch)}))
         plan.problems += outdir_problems(study.outdir)
         print("Data")

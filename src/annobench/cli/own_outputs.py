@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from annobench.caches import cache_folder
 from annobench.errors import InputError
 from annobench.plan.inputs import content_hash
 
@@ -19,10 +20,8 @@ def check_replaceable(out: Path, cache: Path) -> None:
 
 def remember_as_ours(out: Path, cache: Path) -> None:
     with suppress(OSError):  # without a cache, the file is merely never replaced
-        receipt = _receipt(out, cache)
-        receipt.parent.mkdir(exist_ok=True)
-        receipt.touch()
+        _receipt(out, cache).touch()
 
 
 def _receipt(out: Path, cache: Path) -> Path:
-    return cache / "written" / content_hash(out, cache)
+    return cache_folder(cache, "written") / content_hash(out, cache)

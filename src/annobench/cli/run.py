@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 import yaml
 
+from annobench.caches import snakemake_environment
 from annobench.cli.options import config_from, config_path
 from annobench.config.load import load_study
 from annobench.plan.jobs import Plan
@@ -26,6 +27,7 @@ def main(arguments: Namespace) -> None:
             reopened = reopen_failures(plan)
         print(f"Retrying {reopened} failed runs and downloads.", file=sys.stderr)
     sys.stderr.flush()
+    os.environ.update(snakemake_environment())
     # Snakemake's lock outlives a killed run; the workflow takes one of its own, which does not.
     os.execv(sys.executable, [*command, "--rerun-incomplete", "--nolock", *others])
 

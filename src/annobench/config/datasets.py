@@ -60,6 +60,7 @@ class CatalogueEntry(Section):
     parts: list[Part] = []
     labels: Source | None = None  # a table with a row for each cell
     label: str | None = None  # offered as `cell_type`; by default the last column of `labels`
+    spike_ins: str | None = None  # how the names of rows that are no genes begin
     markers: Source | None = None
 
     @property

@@ -9,10 +9,12 @@ import anndata
 import pandas as pd
 from anndata import AnnData
 
+from annobench.caches import cache_folder
 from annobench.config.datasets import CatalogueEntry, Part
 from annobench.data.cell_table import join_cell_table, read_cell_table
 from annobench.data.counts import GENE_COLUMNS, extract_counts
 from annobench.data.download import fetch_all, unpack
+from annobench.data.notes import counted
 from annobench.data.readers import read_any, read_matrix_market
 from annobench.data.tables import get_column, read_table
 from annobench.data.unreadable import reading
@@ -22,7 +24,7 @@ def assemble(entry: CatalogueEntry, cache: Path, notes: list[str]) -> AnnData:
     """Counts in `X`, every column of the source in `obs`, and its labels also as `cell_type`."""
     fetch_all(entry.sources, cache)
     label = entry.label or "cell_type"
-    with TemporaryDirectory(dir=cache) as folder, warnings.catch_warnings():
+    with TemporaryDirectory(dir=cache_folder(cache)) as folder, warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* names are not unique")
         scratch = Path(folder)
         pieces = [
@@ -46,6 +48,9 @@ def assemble(entry: CatalogueEntry, cache: Path, notes: list[str]) -> AnnData:
                     f"Kept the {is_listed.sum():,} of {data.n_obs:,} cells that the study labelled."
                 )
                 data = data[is_listed].copy()
+    if entry.spike_ins and (is_spike := data.var_names.str.startswith(entry.spike_ins)).any():
+        notes.append(f"Left out {counted(is_spike.sum(), 'spike-in')}, as the study's authors did.")
+        data = data[:, ~is_spike].copy()
     data.obs["cell_type"] = get_column(data.obs, label, "label")
     return data
 

@@ -3,28 +3,22 @@
 import gzip
 import hashlib
 import shutil
-import subprocess
-import sys
 import tarfile
-import time
 import zipfile
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 from typing import IO
 
 from filelock import FileLock
 
+from annobench.caches import cache_folder
 from annobench.config.datasets import Source
 from annobench.data.unreadable import reading
 from annobench.errors import InputError
-from annobench.files import DISK_FULL, SCRATCH_PREFIX, atomic, is_disk_full
-from annobench.lifetime import die_with_parent
-
-ATTEMPTS = 3
-RETRY_WAIT_S = 2
-TIMEOUT_S = 60
+from annobench.files import is_disk_full
 
 
 class UnavailableError(InputError):
@@ -34,24 +28,20 @@ class UnavailableError(InputError):
 def fetch(source: Source, cache: Path) -> Path:
     """The file in the cache, downloaded first if it is missing or fails its checksum."""
     path = cache / "downloads" / source.file
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists() and _is_intact(path, source):  # also in a cache that is read-only
+        return path
+    failures = ["the copy in the cache has the wrong checksum"] if path.exists() else []
+    path = cache_folder(cache, "downloads") / source.file
     with FileLock(path.with_name(f".{path.name}.lock")):
-        for cut_off in path.parent.glob(f"{SCRATCH_PREFIX}*"):
-            if cut_off.name.split("-", 2)[-1] == path.name:
-                cut_off.unlink()
         if path.exists() and _is_intact(path, source):
             return path
-        failures = ["the copy in the cache has the wrong checksum"] if path.exists() else []
         for address in [source.package] if source.package else source.urls:
             try:
-                with atomic(path) as partial:
-                    (_from_index if source.package else _from_web)(address, source, partial)
-                    if not _is_intact(partial, source):
-                        raise OSError("what arrived has the wrong checksum")
+                _download(address, source, path)
                 return path
-            except (OSError, EOFError) as error:
+            except OSError as error:
                 if is_disk_full(error):
-                    raise
+                    raise OSError(error.errno, error.strerror, str(path)) from error
                 failures.append(str(error))
     where = " or ".join(filter(None, [*source.urls, source.page]))
     if source.package:
@@ -97,34 +87,24 @@ def _is_intact(path: Path, source: Source) -> bool:
         return False
 
 
-def _from_index(package: str, source: Source, target: Path) -> None:
-    script = Path(__file__).with_name("pip_fetch.py")
-    command = [sys.executable, "-P", str(script), package, source.file, str(target)]
-    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=die_with_parent)
-    if result.returncode:
-        if result.returncode in DISK_FULL:
-            raise OSError(result.returncode, "the disk is full")
-        raise OSError(result.stderr.strip().rpartition("\n")[2])
+def _download(address: str, source: Source, target: Path) -> None:
+    from annobench.data.package_index import archive_address, pip_settings, web_client
+    from annobench.data.transfer import transfer
+
+    settings = pip_settings() if source.package else {}
+    with web_client(settings) as client:
+        url = archive_address(client, settings, address, source.file) if source.package else address
+        transfer(client, url, target, partial(_check, source=source), source.sha256 or "")
 
 
-def _from_web(url: str, source: Source, target: Path) -> None:
-    import pooch
-
-    download = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_S)
-    for attempt in range(1, ATTEMPTS + 1):
-        try:
-            download(url, str(target), None)
-            break
-        except OSError as error:
-            status = getattr(getattr(error, "response", None), "status_code", 500)
-            if attempt == ATTEMPTS or is_disk_full(error) or (status < 500 and status != 429):
-                raise
-            time.sleep(RETRY_WAIT_S * attempt)
+def _check(arrived: Path, source: Source) -> None:
     # Portals answer with a sign-in page, which must not stay in the cache as if it were data.
-    with target.open("rb") as file:
+    with arrived.open("rb") as file:
         start = file.read(256).lstrip().lower()
     if not start or start.startswith((b"<!doctype", b"<html")):
-        raise OSError(f"{url} answered with a web page or with nothing")
+        raise OSError("the answer was a web page or nothing")
+    if not _is_intact(arrived, source):
+        raise OSError("what arrived has the wrong checksum")
 
 
 def _files_in(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:

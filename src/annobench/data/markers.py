@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import yaml
 
+from annobench.caches import cache_folder
 from annobench.config.datasets import MarkerSpec, catalogue_entries
 from annobench.data.download import unpack
 from annobench.data.genes import DATE
@@ -42,8 +43,7 @@ def load_markers(spec: MarkerSpec, cache: Path) -> MarkerLists:
     if spec.path is not None:
         return _read(spec.path, spec)
     entry = catalogue_entries()[str(spec.catalogue)]
-    cache.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=cache) as scratch:
+    with TemporaryDirectory(dir=cache_folder(cache)) as scratch:
         markers = _read(unpack(entry.sources[0], cache, Path(scratch))[0], spec, entry.credit)
     return replace(markers, notes=[f"Markers: {entry.credit}", *markers.notes])
 

@@ -201,9 +201,10 @@ def get_column(table: pd.DataFrame, name: str, role: str) -> pd.Series:
     column = find_column(table, name)
     if column is None:
         columns = [str(column) for column in table.columns]
-        choice = f"The cells have the columns {', '.join(columns[:30])}."
-        if not columns:
-            choice = "The cells have no columns; give a table of them as `labels`."
         mistake = unknown_name(f"{role} column", name, columns)
-        raise InputError(f"{mistake}{' ' if columns else '. '}{choice}")
+        if not columns:
+            mistake += " The cells have no columns; give a table of them as `labels`."
+        elif "choose from" not in mistake:
+            mistake += f" The cells have the columns {', '.join(columns[:30])}."
+        raise InputError(mistake)
     return table[column]

@@ -14,7 +14,8 @@ from annobench.project import PACKAGE
 
 # Config sections reach jobs as values, which are hashed themselves.
 _SHAPES_NO_RESULT = [
-    PACKAGE / name for name in ("config", "errors.py", "files.py", "lifetime.py", "limits.py")
+    PACKAGE / name
+    for name in ("config", "caches.py", "errors.py", "files.py", "lifetime.py", "limits.py")
 ]
 _R_PACKAGE = re.compile(r"""(?:library|require|requireNamespace)\(["']?([\w.]+)|([\w.]+)::""")
 _DATA_FILE = re.compile(r'"([\w./-]+\.(?:R|yaml|csv|tsv|html|jinja|j2|css|js))"')

@@ -4,6 +4,7 @@ import hashlib
 import re
 from pathlib import Path
 
+from annobench.caches import cache_folder
 from annobench.files import atomic
 from annobench.naming import digest
 
@@ -18,7 +19,7 @@ def content_hash(path: Path, cache: Path) -> str:
     status = path.stat()
     # The change time moves even where an editor restores the modification time.
     state = digest(path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    memo = cache / "hashes" / state
+    memo = cache_folder(cache, "hashes") / state
     if not memo.is_file() or not _SHA256.fullmatch(memo.read_bytes()):
         with path.open("rb") as stream, atomic(memo) as partial:
             partial.write_text(hashlib.file_digest(stream, "sha256").hexdigest())

@@ -87,7 +87,8 @@ entries:
           member: [filtered_gene_bc_matrices/hg19]
     labels:
       file: pbmc_meta.rda
-      page: data/pbmc_meta.rda in the GitHub repository rnabioco/clustifyr
+      urls: [https://raw.githubusercontent.com/rnabioco/clustifyr/a38bd2363ed1dd8471e888a2d5e5117d8a88e038/data/pbmc_meta.rda]
+      sha256: df238012d0de5b5ad60009cbce75ad8390899d2decf6944ecf2dfc8bca283e5b
 
   panc8:
     credit: >-
@@ -105,6 +106,7 @@ entries:
     credit: Tabula Muris Consortium 2018, Nature 562:367, Smart-seq2, with the authors' labels.
     species: mouse
     label: cell_ontology_class
+    spike_ins: ERCC-
     parts:
       - orientation: genes_by_cells
         counts:
@@ -119,6 +121,7 @@ entries:
     credit: Tabula Muris Consortium 2018, Nature 562:367, 10x, with the authors' labels.
     species: mouse
     label: cell_ontology_class
+    spike_ins: ERCC-
     parts:
       - prefix_cells: 10X_P\d+_\d+
         counts:

@@ -1,0 +1,74 @@
+"""Where the index that pip is set up to use offers a package's archive.
+
+`pip download` would run a source archive's setup.py. So pip is only asked for its settings.
+"""
+
+import ast
+import os
+import re
+import ssl
+import subprocess
+import sys
+from importlib.metadata import version
+
+import httpx2
+from unearth import PackageFinder
+from unearth.auth import MultiDomainBasicAuth
+from unearth.fetchers import PyPIClient
+
+TIMEOUT_S = 60
+_SETTING = re.compile(r"^(global|download|:env:)\.([\w-]+)=(.+)$", re.MULTILINE)
+_SECTIONS = ["global", "download", ":env:"]  # a later one overrides an earlier one
+
+
+def pip_settings() -> dict[str, str]:
+    """What `pip download` would take from pip's config files and the environment."""
+    command = [sys.executable, "-P", "-m", "pip", "config", "list"]
+    result = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | {"PIP_QUIET": "0"}
+    )
+    if result.returncode:
+        raise OSError(f"`pip config list` failed: {(result.stderr or result.stdout).strip()}")
+    found = sorted(_SETTING.findall(result.stdout), key=lambda one: _SECTIONS.index(one[0]))
+    return {name: text for _, name, value in found if (text := ast.literal_eval(value))}
+
+
+def web_client(settings: dict[str, str]) -> httpx2.Client:
+    """A client with pip's proxy, certificates and passwords; without settings, the system's."""
+    authorities = settings.get("cert") or os.environ.get("REQUESTS_CA_BUNDLE")
+    trust = ssl.create_default_context(cafile=authorities) if authorities else None
+    trust = trust or httpx2.create_ssl_context()
+    if "client-cert" in settings:
+        trust.load_cert_chain(settings["client-cert"])
+    return PyPIClient(
+        trusted_hosts=settings.get("trusted-host", "").split(),
+        verify=trust,
+        proxy=settings.get("proxy"),
+        auth=MultiDomainBasicAuth(prompting=False, index_urls=_indexes(settings)),
+        timeout=float(settings.get("timeout") or settings.get("default-timeout") or TIMEOUT_S),
+        follow_redirects=True,
+        headers={"User-Agent": f"annobench/{version('annobench')}"},  # Zenodo refuses generic ones
+    )
+
+
+def archive_address(client: httpx2.Client, settings: dict[str, str], name: str, file: str) -> str:
+    """The address of the release file `file` of the package `name`."""
+    places: list[dict] = [{"find_links": [one]} for one in settings.get("find-links", "").split()]
+    if settings.get("no-index", "no").lower() in ("0", "n", "no", "f", "false", "off"):
+        places += [{"index_urls": [one]} for one in _indexes(settings)]
+        if "index-url" not in settings:
+            places.append({})  # the finder's default is pip's
+    for place in places:
+        finder = PackageFinder(client, ignore_compatibility=True, **place)  # type: ignore[arg-type]
+        try:
+            offered = list(finder.find_all_packages(name, allow_yanked=True))
+        except (httpx2.HTTPError, ValueError):
+            continue  # pip too passes over a place that it can't reach
+        for package in offered:
+            if package.link.filename == file:
+                return package.link.url_without_fragment
+    raise OSError(f"pip's index can't be reached, or does not offer {file}")
+
+
+def _indexes(settings: dict[str, str]) -> list[str]:
+    return f"{settings.get('index-url', '')} {settings.get('extra-index-url', '')}".split()
