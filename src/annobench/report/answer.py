@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from annobench.report.figure import Results
+from annobench.report.results import Results
 
 _QUESTIONS = {
     "best": "Best",
@@ -62,7 +62,7 @@ def _command(results: Results, best: dict[str, Any]) -> str:
     runs = results.rows("scores", best["experiment"])
     runs = runs[runs["simulator"].isna()].sort_values("reference_cells", ascending=False)
     source = runs["dataset"].iloc[0]
-    is_pair = runs["kind"].iloc[0] == "transfer"
+    is_pair = source in results.study["pairs"]
     reference = results.study["pairs"][source]["reference"] if is_pair else source
     words = ["annobench", "annotate"]
     if configfiles := results.study["configfiles"]:

@@ -1,56 +1,75 @@
-"""What a figure is drawn from, and what it hands back.
+"""What a figure is, and the usual way to build one: rows of panels, lettered from the top.
 
 A figure is a `Painter`: a function that yields a `Drawing`, or nothing if the study lacks its data.
 """
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Self
+from itertools import count, product
+from string import ascii_uppercase
 
 import pandas as pd
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
-from annobench.tables import read_table
-
-
-@dataclass
-class Results:
-    """A study's manifest and tables. The tables are shared between figures: never change them."""
-
-    outdir: Path
-    study: dict[str, Any]
-    _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
-
-    @classmethod
-    def read(cls, manifest: Path) -> Self:
-        return cls(manifest.parent, json.loads(manifest.read_bytes()))
-
-    def table(self, name: str) -> pd.DataFrame:
-        """`tables/NAME.csv`; empty, and without columns, if the study has no such table."""
-        if name not in self._tables:
-            path = self.outdir / "tables" / f"{name}.csv"
-            self._tables[name] = read_table(path) if path.is_file() else pd.DataFrame()
-        return self._tables[name]
-
-    @property
-    def scores(self) -> pd.DataFrame:
-        return self.table("scores")
-
-    def rows(self, table: str, *experiments: str) -> pd.DataFrame:
-        """The rows of a table that belong to these experiments."""
-        whole = self.table(table)
-        return whole if whole.empty else whole[whole["experiment"].isin(experiments)]
+from annobench.report.plots import legend_height, method_legend
+from annobench.report.results import Results
+from annobench.report.selection import basis
+from annobench.report.style import new_figure
 
 
 @dataclass(frozen=True)
 class Drawing:
     name: str  # of its files, without the suffix
-    title: str  # printed above the figure
+    title: str
     caption: str  # how to read it
-    basis: str  # printed under the title: ports or packages, and the size of the data
+    basis: str  # under the title: ports or packages, and the size of the data
     figure: Figure  # from `style.new_figure`
+    runs: pd.DataFrame = field(default_factory=pd.DataFrame)  # whose scores it shows
 
 
 Painter = Callable[[Results], Iterator[Drawing]]
+
+
+@dataclass(frozen=True)
+class Row:
+    heading: str
+    caption: str
+    height: float  # inches
+    draw: Callable[[SubFigure], None]
+    runs: pd.DataFrame = field(default_factory=pd.DataFrame)  # those that it shows
+    needs_legend: bool = False
+
+
+def letters() -> Iterator[str]:
+    for length in count(1):
+        yield from map("".join, product(ascii_uppercase, repeat=length))
+
+
+def sheet(results: Results, name: str, title: str, rows: Iterable[Row]) -> Iterator[Drawing]:
+    rows = list(rows)
+    shown = [row.runs for row in rows if len(row.runs)]
+    if not shown:
+        return
+    in_legend = {method for row in rows if row.needs_legend for method in row.runs["method"]}
+    methods = [method for method in results.study["methods"] if method in in_legend]
+    heights = [row.height for row in rows]
+    legend_place = max((place + 1 for place, row in enumerate(rows) if row.needs_legend), default=0)
+    if methods:
+        heights.insert(legend_place, legend_height(methods))
+    figure = new_figure(sum(heights))
+    strips = list(figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat)
+    if methods:
+        method_legend(strips.pop(legend_place), methods, results.looks)
+    captions: dict[str, list[str]] = {}
+    for row, strip, letter in zip(rows, strips, letters(), strict=False):
+        heading = f"{letter}  {row.heading}" if len(rows) > 1 else row.heading
+        strip.suptitle(heading, x=0.008, ha="left", size=7.5, weight="bold")
+        row.draw(strip)
+        captions.setdefault(row.caption, []).append(letter)
+    caption = " ".join(
+        f"({', '.join(panels)}) {text}" if len(rows) > 1 else text
+        for text, panels in captions.items()
+    )
+    runs = pd.concat(shown)
+    runs = runs[~runs.index.duplicated()]
+    yield Drawing(name, title, caption, basis(results, runs), figure, runs)

@@ -1,6 +1,5 @@
 """Draws every figure that a study has data for, and lists them in `figures.json`."""
 
-import json
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,45 +8,20 @@ from matplotlib import rc_context
 from matplotlib.transforms import Bbox
 
 from annobench.files import atomic, write_json
-from annobench.report import (
-    aligned,
-    certainty,
-    comparison,
-    confusion,
-    costs,
-    maca,
-    ranks,
-    rare_unknown,
-    series,
-)
-from annobench.report.experiments import other_experiments
-from annobench.report.figure import Drawing, Painter, Results
+from annobench.paper import load
+from annobench.report.figure import Drawing, Painter
+from annobench.report.figures import certainty, costs, ranks
+from annobench.report.figures.experiments import experiment_figure
+from annobench.report.results import Results
 from annobench.report.style import RC
 
 FIGURES: list[Painter] = [
     ranks.all_ranks,
     certainty.intervals,
     certainty.rejection,
-    comparison.all_methods,
     costs.time_memory,
-    comparison.huang_1,
-    series.huang_2,
-    series.huang_3,
-    rare_unknown.huang_4,
-    costs.huang_5,
-    ranks.huang_6,
-    confusion.huang_s2,
-    aligned.huang_s3,
-    rare_unknown.huang_s4,
-    rare_unknown.huang_s5,
-    series.huang_s6,
-    ranks.repairs,
-    *maca.FIGURES,
-    other_experiments,
 ]
 FORMATS = ("png", "pdf")
-# Snakemake deletes figures.json before the job starts, so what was drawn is kept apart from it.
-LEDGER = ".drawn.json"
 _MARGIN = 0.06  # inches
 _TITLE_POINTS, _BASIS_POINTS = 9, 6.5
 _LINE_SPACING = 1.3
@@ -55,28 +29,28 @@ _LETTER_WIDTH = 0.6  # of the font's size
 
 
 def drawings(results: Results) -> Iterator[Drawing]:
+    """An experiment that a paper's figures show in full gets no figure of its own."""
+    shown: set[int] = set()
+    for paper in results.papers.values():
+        for painter in load(paper.figures) if paper.figures else []:
+            for drawing in painter(results):
+                shown.update(drawing.runs.index)
+                yield drawing
     for painter in FIGURES:
         yield from painter(results)
+    for name in results.experiments:
+        if not shown.issuperset(results.runs(name).index):
+            yield from experiment_figure(results, name)
 
 
-def draw_figures(results: Results, listing: Path) -> None:
-    """Removes the figures that an earlier run drew and this one does not, and no other file."""
-    folder, entries = listing.parent, []
-    ledger = folder / LEDGER
-    earlier = set(json.loads(ledger.read_bytes())) if ledger.is_file() else set()
-    drawn = set()
+def draw_figures(results: Results, folder: Path) -> None:
+    entries = []
     with rc_context(RC):
         for drawing in drawings(results):
-            drawn.add(drawing.name)
-            write_json(sorted(earlier | drawn), ledger)
             save(drawing, folder)
             fields = ("name", "title", "caption", "basis")
             entries.append({field: getattr(drawing, field) for field in fields})
-    for path in folder.glob("*.*"):
-        if path.stem in earlier - drawn and path.suffix[1:] in FORMATS:
-            path.unlink()
-    write_json(sorted(drawn), ledger)
-    write_json(entries, listing)
+    write_json(entries, folder / "figures.json")
 
 
 def save(drawing: Drawing, folder: Path) -> None:

@@ -1,5 +1,6 @@
 """The report: one HTML file that holds its own figures, style and script."""
 
+import json
 from base64 import b64encode
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,15 +11,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from annobench.report import provenance
 from annobench.report.answer import answer
-from annobench.report.figure import Results
-from annobench.report.ranks import CRITERIA
-from annobench.report.selection import counted, shortfalls
+from annobench.report.results import Results
+from annobench.report.selection import counted
 from annobench.report.style import METRIC_NAMES, RC
 from annobench.report.summary import problems, status_counts
 from annobench.statistics.runs import attempted, by_method, comparable_runs
 
 _SCORED = ("accuracy", "ari", "v_measure", "macro_f1")
-_LOG_BYTES, _LOG_LINES = 4000, 25
 _PIXELS_PER_INCH = 135  # on the page, so that the figures' small type can be read
 
 
@@ -29,7 +28,9 @@ class ScoreTable:
     table: pd.DataFrame
 
 
-def render_page(results: Results, figures: list[dict[str, str]]) -> str:
+def render_page(results: Results, folder: Path) -> str:
+    """`folder` holds the figures."""
+    figures = json.loads((folder / "figures.json").read_bytes())
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -41,21 +42,18 @@ def render_page(results: Results, figures: list[dict[str, str]]) -> str:
     templates.tests["missing"] = pd.isna
     scores = results.scores
     failures = problems(scores)
-    return templates.get_template("page.html").render(
+    return templates.get_template("templates/page.html").render(
         # Named here, where the workflow looks for the files that a stage depends on.
-        style="page.css",
-        script="page.js",
+        style="templates/page.css",
+        script="templates/page.js",
         scores=scores,
         answer=answer(results),
         counts=status_counts(scores),
         experiments=_experiments(scores),
         score_tables=[*_score_tables(scores), *_unranked_tables(scores)],
-        figures={entry["name"]: entry | _image(results, entry["name"]) for entry in figures},
-        claims=results.table("claims").fillna("").to_dict("records"),
-        failures=[
-            row | {"tail": _tail(results.outdir / row["log"])}
-            for row in failures.to_dict("records")
-        ],
+        figures={entry["name"]: entry | _image(folder, entry["name"]) for entry in figures},
+        claims=results.table("claims").fillna("").to_dict("records") if results.papers else [],
+        failures=failures.to_dict("records"),
         notes=results.table("notes"),
         facts=provenance.facts(results),
         methods=provenance.methods(results),
@@ -87,11 +85,9 @@ def _experiments(scores: pd.DataFrame) -> pd.DataFrame:
                 "Methods": posed["method"].nunique(),
                 "Runs": len(runs),
                 "Not ok": (runs["status"] != "ok").sum(),
-                "Beside the paper": "reduced" if len(posed) and shortfalls(name, posed) else "",
             }
         )
-    table = pd.DataFrame(rows)
-    return table if table["Beside the paper"].any() else table.drop(columns="Beside the paper")
+    return pd.DataFrame(rows)
 
 
 def _score_tables(scores: pd.DataFrame) -> list[ScoreTable]:
@@ -103,7 +99,7 @@ def _score_tables(scores: pd.DataFrame) -> list[ScoreTable]:
         columns = {"Kind": methods["implementation"].first()}
         columns |= {METRIC_NAMES[metric]: by_method(runs, metric) for metric in _SCORED}
         columns["Unassigned"] = finished["unassigned"].mean()
-        if runs["kind"].iloc[0] == "unknown":
+        if runs["left_out"].notna().any():
             columns["Unknown cells rejected"] = by_method(runs, "unseen_rejected")
         columns |= {
             "Time (s)": finished["method_s"].median(),
@@ -112,8 +108,7 @@ def _score_tables(scores: pd.DataFrame) -> list[ScoreTable]:
             "Failed": methods["failed"].sum(),
         }
         table = pd.DataFrame(columns).sort_values("Accuracy", ascending=False, kind="stable")
-        heading = f"{CRITERIA[name]} ({name})" if name in CRITERIA else name
-        tables.append(ScoreTable(name, heading, table.rename_axis("Method").reset_index()))
+        tables.append(ScoreTable(name, name, table.rename_axis("Method").reset_index()))
     return tables
 
 
@@ -135,16 +130,8 @@ def _unranked_tables(scores: pd.DataFrame) -> list[ScoreTable]:
     return tables
 
 
-def _image(results: Results, name: str) -> dict[str, Any]:
-    png = (results.outdir / "figures" / f"{name}.png").read_bytes()
+def _image(folder: Path, name: str) -> dict[str, Any]:
+    png = (folder / f"{name}.png").read_bytes()
     pixels = int.from_bytes(png[16:20])  # the width, in a PNG's header
     width = round(pixels / RC["savefig.dpi"] * _PIXELS_PER_INCH)
     return {"png": b64encode(png).decode(), "width": width}
-
-
-def _tail(log: Path) -> str:
-    if not log.is_file():
-        return ""
-    with log.open("rb") as stream:
-        stream.seek(max(0, log.stat().st_size - _LOG_BYTES))
-        return "\n".join(stream.read().decode(errors="replace").splitlines()[-_LOG_LINES:])

@@ -4,14 +4,11 @@ import platform
 from importlib import metadata
 
 import pandas as pd
-import psutil
 import yaml
 
-from annobench.report.figure import Results
+from annobench.report.results import Results
 from annobench.statistics.runs import attempted
 
-HUANG = "Huang, Liu, Du and Garmire (2021), doi:10.1016/j.gpb.2020.07.004"
-XU = "Xu, Baumgart, Stegmann and Hayat (2022), doi:10.1093/bioinformatics/btab840"
 SPLAT = "Zappia, Phipson and Oshlack (2017), Genome Biology 18:174"
 _TOOLS = ("annobench", "snakemake", "numpy", "pandas", "scikit-learn", "matplotlib")
 
@@ -19,7 +16,6 @@ _TOOLS = ("annobench", "snakemake", "numpy", "pandas", "scikit-learn", "matplotl
 def facts(results: Results) -> dict[str, str]:
     study, limits = results.study, results.study["limits"]
     seeds = sorted({order["seed"] for order in study["datasets"].values() if "seed" in order})
-    memory = psutil.virtual_memory().total / 2**30
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in _TOOLS)
     listed = {
         "Seed": str(study["seed"]),
@@ -28,10 +24,6 @@ def facts(results: Results) -> dict[str, str]:
             f"one thread, {limits['timeout_s']:,g} s, {limits['memory_mb']:,.0f} MB"
         ),
         "Software": f"Python {platform.python_version()}, {versions}",
-        "Machine that wrote this report": (
-            f"{platform.system()} on {platform.machine()}, {psutil.cpu_count()} logical cores, "
-            f"{memory:.0f} GB of memory"
-        ),
     }
     return {name: text for name, text in listed.items() if text}
 
@@ -66,10 +58,8 @@ def config(results: Results) -> str:
 def citations(results: Results) -> dict[str, list[str]]:
     """Each work, with what it is cited for."""
     runs = attempted(results.scores)
-    is_markers = runs["kind"] == "markers"
     cited = [
-        (HUANG if not is_markers.all() else "", "the benchmark's design"),
-        (XU if is_markers.any() else "", "the comparison of marker methods"),
+        *((paper.citation, "its experiments and findings") for paper in results.papers.values()),
         (SPLAT if runs["simulator"].notna().any() else "", "the simulations"),
         *((results.study["methods"][name]["citation"], name) for name in runs["method"].unique()),
         *results.table("datasets").reindex(columns=["credit", "dataset"]).dropna().to_numpy(),

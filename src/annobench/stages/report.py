@@ -6,18 +6,18 @@ from pathlib import Path
 
 from annobench.errors import InputError
 from annobench.files import atomic
-from annobench.report.figure import Results
 from annobench.report.page import render_page
+from annobench.report.results import Results
 from annobench.report.summary import summary
 
 
 def run(argument: str, output: Path, log: Path) -> None:
-    results = Results.read(Path(argument))
-    print(summary(results.scores, results.outdir), file=sys.stderr)
+    outdir = output.parent
+    results = Results(json.loads(Path(argument).read_bytes()), outdir / "tables")
+    print(summary(results.scores, outdir), file=sys.stderr)
     if not (results.scores["status"] == "ok").any():
-        scores = results.outdir / "tables" / "scores.csv"
+        scores = outdir / "tables" / "scores.csv"
         raise InputError(f"no run gave a result, so there is no report; {scores} has each reason")
-    figures = json.loads((results.outdir / "figures" / "figures.json").read_bytes())
     with atomic(output) as partial:
-        partial.write_text(render_page(results, figures), encoding="utf-8")
+        partial.write_text(render_page(results, outdir / "figures"), encoding="utf-8")
     print(f"Report: {output}", file=sys.stderr)

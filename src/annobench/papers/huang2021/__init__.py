@@ -11,5 +11,6 @@ PAPER = Paper(
     tables=f"{__name__}.extra_tables:huang_tables",
     findings=Path(__file__).with_name("findings.yaml"),
     rules=f"{__name__}.rules:RULES",
+    figures=f"{__name__}.figures:FIGURES",
     section="This paper compared ten R tools that label cells from a reference.",
 )

@@ -5,6 +5,7 @@ import pandas as pd
 from annobench.evaluate.findings import Tables
 from annobench.evaluate.stored_study import StoredStudy
 from annobench.papers.huang2021.ranks import rank_methods
+from annobench.papers.huang2021.repair_ranks import repair_ranks
 from annobench.papers.huang2021.wilcoxon import wilcoxon_tests
 
 
@@ -14,5 +15,6 @@ def huang_tables(tables: Tables, study: StoredStudy) -> Tables:
     parts = [part for part in (ranks, tables["ranks"]) if len(part)]
     return {
         "ranks": pd.concat(parts or [ranks], ignore_index=True),
+        "repair_ranks": repair_ranks(tables["scores"], tables["types"]),
         "wilcoxon": wilcoxon_tests(tables["scores"]),
     }

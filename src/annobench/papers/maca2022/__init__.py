@@ -12,5 +12,6 @@ PAPER = Paper(
     findings=Path(__file__).with_name("findings.yaml"),
     rules=f"{__name__}.rules:RULES",
     analyses={"svm": f"{__name__}.svm_analysis:learn_labels"},
+    figures=f"{__name__}.figures:FIGURES",
     section="This paper compared MACA with four other tools that label cells from marker lists.",
 )

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 
-from annobench.report.figure import Drawing, Results
+from annobench.report.figure import Drawing, letters
 from annobench.report.plots import legend_height, method_legend
-from annobench.report.selection import all_runs, basis
-from annobench.report.sheet import letters
-from annobench.report.style import Look, looks, new_figure, short, short_names, title_panel
+from annobench.report.results import Results
+from annobench.report.selection import basis
+from annobench.report.style import Look, new_figure, short, short_names, title_panel
 
 _ROW_INCHES = 0.15
 _MOST_PANELS = 6
@@ -17,9 +17,8 @@ _MOST_PANELS = 6
 
 def _on_real_data(results: Results, table: str) -> list[str]:
     """The experiments of this table that are plain folds or pairs, and not only simulated."""
-    scores = results.scores
-    plain = scores["kind"].isin(["folds", "transfer"]) & scores["variant"].isna()
-    names = scores.loc[plain & scores["simulator"].isna(), "experiment"].unique()
+    real = results.scores.loc[results.scores["simulator"].isna(), "experiment"].unique()
+    names = [name for name in real if results.experiments[name].realism]
     return [name for name in names if len(results.rows(table, name))][:_MOST_PANELS]
 
 
@@ -34,7 +33,7 @@ def intervals(results: Results) -> Iterator[Drawing]:
         return
     tables = [results.rows("intervals", name) for name in experiments]
     heights = [(table["method"].nunique() + 5) * _ROW_INCHES for table in tables]
-    figure, styles = new_figure(sum(heights)), looks(results.study["methods"])
+    figure, styles = new_figure(sum(heights)), results.looks
     panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
     for letter, axes, name, table in zip(letters(), panels, experiments, tables, strict=False):
         rows = table[table["metric"] == "accuracy"].sort_values("value", ascending=False)
@@ -52,7 +51,7 @@ def intervals(results: Results) -> Iterator[Drawing]:
         "The number after a method is its rank: one plus the number of methods that beat it in a "
         "paired t-test, with the Benjamini-Hochberg correction. These data can't tell apart the "
         "methods of rank 1. A paired test can separate methods whose intervals overlap.",
-        basis(*(all_runs(results, name) for name in experiments)),
+        basis(results, results.runs(*experiments)),
         figure,
     )
 
@@ -74,7 +73,7 @@ def _novelty(axes: Axes, rows: pd.DataFrame, styles: dict[str, Look]) -> None:
 
 
 def rejection(results: Results) -> Iterator[Drawing]:
-    unknown = results.scores.loc[results.scores["kind"] == "unknown", "experiment"].unique()
+    unknown = results.table("novelty")["experiment"].unique()
     parts = [
         (draw, name, results.rows(table, name))
         for draw, table, names in (
@@ -87,7 +86,7 @@ def rejection(results: Results) -> Iterator[Drawing]:
     if not parts:
         return
     methods = list(pd.concat([rows["method"] for *_, rows in parts]).unique())
-    n_rows, styles = (len(parts) + 1) // 2, looks(results.study["methods"])
+    n_rows, styles = (len(parts) + 1) // 2, results.looks
     heights = [n_rows * max(2.2, (len(methods) + 4) * _ROW_INCHES * 0.8), legend_height(methods)]
     figure = new_figure(sum(heights))
     body, strip = figure.subfigures(2, height_ratios=heights, squeeze=False)[:, 0]
@@ -103,6 +102,6 @@ def rejection(results: Results) -> Iterator[Drawing]:
         "Curves: accuracy on the cells in which a method is most confident, so that methods meet "
         "at equal coverage whatever their thresholds; higher is better. Bars: how well doubt "
         "picks out a type left out of the reference; 0.5 is chance. Means over finished runs.",
-        basis(*(all_runs(results, name) for _, name, _ in parts)),
+        basis(results, results.runs(*(name for _, name, _ in parts))),
         figure,
     )

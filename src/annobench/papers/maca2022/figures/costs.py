@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 
-from annobench.report.figure import Drawing, Results
-from annobench.report.maca.common import dataset_names, drawing
-from annobench.report.style import looks, new_figure, short, title_panel
+from annobench.papers.maca2022.figures.common import dataset_names, drawing
+from annobench.report.figure import Drawing
+from annobench.report.results import Results
+from annobench.report.style import new_figure, short, title_panel
 
 _BAR_HEIGHT = 0.19  # inches
 
@@ -20,7 +21,7 @@ def _bars(
     names: list[str],
 ) -> None:
     """A panel for each measure, and a bar for each row."""
-    palette = looks(results.study["methods"])
+    palette = results.looks
     colours = [palette[method].colour for method in rows["method"]]
     for axes, (measure, axis_name) in zip(grid, measures.items(), strict=True):
         values = rows[measure]

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from annobench.papers.maca2022.published import MACA
-from annobench.report.figure import Drawing, Results
+from annobench.report.figure import Drawing
+from annobench.report.results import Results
 from annobench.report.selection import implementations
 from annobench.report.style import DISTINCT_COLOURS, short
 

@@ -1,4 +1,4 @@
-"""Prediction after alignment: Huang's Figure S3."""
+"""Prediction after alignment: Figure S3."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,12 +6,13 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from annobench.report.comparison import HEATMAP_CAPTION, score_map
-from annobench.report.figure import Drawing, Results
-from annobench.report.plots import ROW_HEIGHT, Looks, box, score_axis
-from annobench.report.selection import all_runs, best_first, paper_runs
-from annobench.report.sheet import Row, sheet
-from annobench.report.style import METRIC_NAMES, label_columns, looks, text_width
+from annobench.papers.huang2021.figures.selection import paper_runs
+from annobench.report.figure import Drawing, Row, sheet
+from annobench.report.figures.by_dataset import dataset_rows
+from annobench.report.plots import Looks, box, score_axis
+from annobench.report.results import Results
+from annobench.report.selection import best_first
+from annobench.report.style import METRIC_NAMES, label_columns, text_width
 from annobench.statistics.runs import PAPER_METRICS
 
 
@@ -19,19 +20,15 @@ def huang_s3(results: Results) -> Iterator[Drawing]:
     after = paper_runs(results, "aligned")
     if after.empty:
         return
-    height = after["method"].nunique() * ROW_HEIGHT + 0.6 + text_width(after["dataset"].unique())
-    caption = (
-        "Reference and query were aligned by Seurat's CCA, and each method was given the aligned "
-        f"values, which are normalised and partly negative. {HEATMAP_CAPTION}"
-    )
-    rows = [Row("After alignment", caption, height, partial(_maps, runs=after), after)]
+    heading = "After alignment by Seurat's CCA, on values that are normalised and partly negative"
+    rows = [*dataset_rows(after, PAPER_METRICS, heading)]
     # Only what finished on both sides, or a box would move by losing its hardest pair.
-    key, before = ["method", "dataset"], all_runs(results, "inter")
+    key, before = ["method", "dataset"], results.runs("inter")
     means = [runs.groupby(key)[PAPER_METRICS].mean().dropna() for runs in (before, after)]
     paired = means[0].join(means[1], how="inner", rsuffix="_aligned").reset_index()
     if len(paired):
         order = [name for name in best_first(after, "accuracy") if name in {*paired["method"]}]
-        draw = partial(_shifts, paired=paired, order=order, style=looks(results.study["methods"]))
+        draw = partial(_shifts, paired=paired, order=order, style=results.looks)
         caption = (
             "Each method before alignment (left, hollow) and after it (right, filled), with a dot "
             "for each pair on which both runs finished."
@@ -41,12 +38,6 @@ def huang_s3(results: Results) -> Iterator[Drawing]:
         )
     title = "Prediction after alignment (Huang et al., Figure S3)"
     yield from sheet(results, "huang-s3", title, rows)
-
-
-def _maps(strip: SubFigure, runs: pd.DataFrame) -> None:
-    for axes, metric in zip(strip.subplots(1, len(PAPER_METRICS)), PAPER_METRICS, strict=True):
-        score_map(axes, runs, metric)
-        axes.set_title(METRIC_NAMES[metric])
 
 
 def _shifts(strip: SubFigure, paired: pd.DataFrame, order: list[str], style: Looks) -> None:

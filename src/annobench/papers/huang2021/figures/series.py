@@ -1,4 +1,4 @@
-"""Scores along the levels of an experiment: Huang's Figures 2, 3 and S6."""
+"""Scores along the levels of an experiment: Figures 2, 3, 5 and S6."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,27 +8,16 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import SubFigure
 
-from annobench.report.figure import Drawing, Results
-from annobench.report.plots import Looks, box, label_levels, level_lines, levels_height, score_axis
-from annobench.report.selection import paper_runs
-from annobench.report.sheet import Row, sheet
-from annobench.report.style import METRIC_NAMES, looks, short
-from annobench.statistics.runs import PAPER_METRICS
+from annobench.papers.huang2021.figures.selection import paper_runs
+from annobench.papers.huang2021.ranks import timed_runs
+from annobench.report.figure import Drawing, Row, sheet
+from annobench.report.figures.by_level import level_rows, levels_of
+from annobench.report.figures.costs import fresh_rows
+from annobench.report.plots import Looks, box, label_levels, score_axis
+from annobench.report.results import Results
+from annobench.report.style import short
+from annobench.statistics.runs import PAPER_METRICS, attempted
 
-LINES_CAPTION = (
-    "Points are the mean ± SD of the runs that finished, set a little apart so that ties show. "
-    "A hollow point means that some runs failed, and a missing point that all did."
-)
-# By the experiment's name, or else its kind.
-LEVEL_NAMES = {
-    "de_scale": "DE scale",
-    "class_number": "Number of cell types",
-    "genes": "Genes kept in the query",
-    "reads": "Share of reads kept, by thinning counts",
-    "reference_size": "Share of reference cells kept",
-    "label_noise": "Share of wrong reference labels",
-    "rare": "Reference cells of the rare type",
-}
 _TYPE_COLOURS = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#555555")
 _TYPE_MARKERS = "o^sDvP"
 _MOST_IN_LEGEND = 10
@@ -40,8 +29,8 @@ def huang_2(results: Results) -> Iterator[Drawing]:
     de_scale, classes = (paper_runs(results, name) for name in ("de_scale", "class_number"))
     rows = [
         *_pca_rows(results, de_scale),
-        *level_rows(results, de_scale),
-        *level_rows(results, classes),
+        *level_rows(results, de_scale, PAPER_METRICS, "DE scale"),
+        *level_rows(results, classes, PAPER_METRICS, "Number of cell types"),
     ]
     title = "Similar types and many types (Huang et al., Figure 2)"
     yield from sheet(results, "huang-2", title, rows)
@@ -50,11 +39,20 @@ def huang_2(results: Results) -> Iterator[Drawing]:
 def huang_3(results: Results) -> Iterator[Drawing]:
     rows: list[Row] = []
     for experiment in ("genes", "reads"):
-        runs = paper_runs(results, experiment)
-        rows += [*_gene_total_rows(results, runs), *level_rows(results, runs)]
+        if len(runs := paper_runs(results, experiment)):
+            what = results.experiments[experiment].level_name
+            rows += _gene_total_rows(results, runs, what)
+            rows += level_rows(results, runs, PAPER_METRICS, what)
     yield from sheet(
         results, "huang-3", "Fewer genes and fewer reads (Huang et al., Figure 3)", rows
     )
+
+
+def huang_5(results: Results) -> Iterator[Drawing]:
+    if len(timed := timed_runs(attempted(results.scores))):
+        runs = paper_runs(results, timed["experiment"].iloc[0])
+        title = "Time and memory (Huang et al., Figure 5)"
+        yield from sheet(results, "huang-5", title, fresh_rows(results, runs))
 
 
 def huang_s6(results: Results) -> Iterator[Drawing]:
@@ -62,7 +60,7 @@ def huang_s6(results: Results) -> Iterator[Drawing]:
     if runs.empty:
         return
     runs = runs.assign(level=runs["variant"].str.removeprefix("n_genes="))
-    draw = partial(_sweep_boxes, runs=runs, style=looks(results.study["methods"]))
+    draw = partial(_sweep_boxes, runs=runs, style=results.looks)
     caption = (
         "Accuracy between datasets as the signature is given more variable genes. Each dot is a "
         "run that finished; boxes span the quartiles, and whiskers the range."
@@ -74,39 +72,6 @@ def huang_s6(results: Results) -> Iterator[Drawing]:
         rows.append(Row("Condition number", caption, 2, partial(_conditions, numbers=numbers)))
     title = "The number of variable genes for CP and RPC (Huang et al., Figure S6)"
     yield from sheet(results, "huang-s6", title, rows)
-
-
-def levels_of(runs: pd.DataFrame) -> list[str]:
-    """Numbers in rising order; names in the config's order."""
-    levels = pd.Series(runs["level"].dropna().unique())
-    numbers = pd.to_numeric(levels, errors="coerce")
-    return list(levels[numbers.argsort()] if numbers.notna().all() else levels)
-
-
-def level_name(runs: pd.DataFrame) -> str:
-    experiment, kind = runs[["experiment", "kind"]].iloc[0]
-    by_name = LEVEL_NAMES.get(experiment.removesuffix("_apart")) if kind == "transfer" else None
-    return by_name or LEVEL_NAMES.get(kind, "Level")
-
-
-def level_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
-    """A row of the paper's three metrics for each dataset."""
-    style = looks(results.study["methods"])
-    for dataset, own in runs.groupby("dataset", sort=False):
-        steps = own[["level", "variant"]].apply(lambda step: ", ".join(step.dropna()), axis=1)
-        own = own.assign(level=steps.replace("", "all"))
-        draw = partial(_metric_lines, runs=own, style=style)
-        heading = f"{level_name(own)} ({short(dataset)})"
-        yield Row(
-            heading, LINES_CAPTION, 2 + levels_height(levels_of(own)), draw, own, needs_legend=True
-        )
-
-
-def _metric_lines(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
-    for axes, metric in zip(strip.subplots(1, len(PAPER_METRICS)), PAPER_METRICS, strict=True):
-        level_lines(axes, runs, levels_of(runs), metric, style)
-        score_axis(axes, runs[PAPER_METRICS].min(axis="columns"))
-        axes.set(xlabel=level_name(runs), ylabel=METRIC_NAMES[metric])
 
 
 def _first_tasks(table: pd.DataFrame, runs: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -152,11 +117,11 @@ def _pca(strip: SubFigure, panels: dict[str, pd.DataFrame]) -> None:
         grid[-1].legend(handles.values(), labels, markerscale=2.5, **place)
 
 
-def _gene_total_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
+def _gene_total_rows(results: Results, runs: pd.DataFrame, what: str) -> Iterator[Row]:
     totals = results.rows("gene_totals", *runs["experiment"].unique())
     if len(totals) and (panels := _first_tasks(totals, runs)):
         caption = "How many of the query's genes have each total count, in each level's first draw."
-        draw = partial(_gene_totals, panels=panels, what=level_name(runs))
+        draw = partial(_gene_totals, panels=panels, what=what)
         yield Row("The query after downsampling", caption, 1.4, draw)
 
 

@@ -1,28 +1,29 @@
-"""Heatmaps of methods by datasets, with box plots: Huang's Figure 1 and its like."""
+"""Scores within and between datasets, and confusion between types: Figures 1 and S2."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
+from annobench.papers.huang2021.figures.selection import LEADERS, paper_runs
 from annobench.papers.huang2021.panels import paper_panel
-from annobench.report.figure import Drawing, Results
+from annobench.report.figure import Drawing, letters
+from annobench.report.figures.by_dataset import HEATMAP_CAPTION, score_map
+from annobench.report.figures.confusion import confusion
 from annobench.report.plots import (
     ROW_HEIGHT,
     SCORE_SCALE,
     Looks,
     box,
-    heatmap,
     score_colours,
-    two_places,
 )
-from annobench.report.selection import all_runs, basis, best_first, paper_runs
-from annobench.report.sheet import letters
+from annobench.report.results import Results
+from annobench.report.selection import basis, best_first
 from annobench.report.style import (
     METRIC_NAMES,
     PAGE_WIDTH,
-    looks,
     new_figure,
     text_width,
     title_panel,
@@ -30,18 +31,7 @@ from annobench.report.style import (
 from annobench.statistics.runs import PAPER_METRICS
 
 HEADINGS = {"intra": "within datasets", "inter": "between datasets"}
-STATUS_MARKS = {
-    "failed": "fail",
-    "timeout": "time",
-    "out_of_memory": "mem",
-    "not_applicable": "n/a",
-}
 SIGNIFICANT = 0.05
-HEATMAP_CAPTION = (
-    "Each cell is a method's mean score on a dataset; yellow is better. Grey means that no run "
-    "finished (fail: it stopped; time, mem: it passed a limit; n/a: it can't take the task), and "
-    "† that only some did."
-)
 _MARKS_CAPTION = (
     "*n (m): higher than n other methods by the paired Wilcoxon test over datasets (failed runs as "
     "zero), P < 0.05 uncorrected as in the paper, and than m after Holm's correction."
@@ -55,21 +45,6 @@ _COLUMN_WIDTH, _BOX_WIDTH = 0.25, 0.85  # inches
 
 def huang_1(results: Results) -> Iterator[Drawing]:
     parts = {heading: paper_runs(results, name) for name, heading in HEADINGS.items()}
-    title = "Accuracy within and between datasets (Huang et al., Figure 1)"
-    yield from comparison(results, "huang-1", title, parts, paper_panel(results.scores))
-
-
-def all_methods(results: Results) -> Iterator[Drawing]:
-    parts = {heading: all_runs(results, name) for name, heading in HEADINGS.items()}
-    if any(len(parts[HEADINGS[name]]) > len(paper_runs(results, name)) for name in HEADINGS):
-        title = "Every method, within and between datasets"
-        yield from comparison(results, "all-methods", title, parts, "all")
-
-
-def comparison(
-    results: Results, name: str, title: str, parts: Mapping[str, pd.DataFrame], panel: str
-) -> Iterator[Drawing]:
-    """A column of panels for each part; `panel` names the methods that were tested together."""
     parts = {heading: runs for heading, runs in parts.items() if len(runs)}
     if not parts:
         return
@@ -82,7 +57,7 @@ def comparison(
     figure = new_figure(height, max(width, PAGE_WIDTH * len(parts) / 2))
     ratios = [share for map_width in maps for share in (map_width, _BOX_WIDTH)]
     grid = figure.subplots(len(PAPER_METRICS), len(ratios), width_ratios=ratios)
-    names, style, is_marked = letters(), looks(results.study["methods"]), False
+    names, style, is_marked = letters(), results.looks, False
     for place, (heading, runs) in enumerate(parts.items()):
         for metric, row in zip(PAPER_METRICS, grid, strict=True):
             left, right = row[2 * place : 2 * place + 2]
@@ -91,7 +66,7 @@ def comparison(
             if metric != PAPER_METRICS[-1]:
                 left.set_xticks([])
             _boxes(right, means, style)
-            tests = _tests(results, panel, runs["experiment"].iloc[0], metric)
+            tests = _tests(results, runs["experiment"].iloc[0], metric)
             is_marked |= _mark_wins(right, list(means.index), tests)
     scale = ScalarMappable(SCORE_SCALE, score_colours())
     bar = figure.colorbar(scale, ax=grid, location="bottom", shrink=0.4, aspect=30, pad=0.01)
@@ -100,27 +75,16 @@ def comparison(
         f"{HEATMAP_CAPTION} Methods are sorted by their mean, a failed run counting as zero. Boxes "
         "span the quartiles of the cells beside them, and whiskers their range."
     )
-    if everything["experiment"].isin(HEADINGS).all():
-        caption += f" {_MARKS_CAPTION if is_marked else _NO_MARKS_CAPTION}"
-    yield Drawing(name, title, caption, basis(*parts.values()), figure)
+    caption += f" {_MARKS_CAPTION if is_marked else _NO_MARKS_CAPTION}"
+    title = "Accuracy within and between datasets (Huang et al., Figure 1)"
+    yield Drawing("huang-1", title, caption, basis(results, everything), figure, everything)
 
 
-def score_map(axes: Axes, runs: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """Draws the heatmap of methods by datasets, and returns its values."""
-    order = {"index": best_first(runs, metric), "columns": runs["dataset"].unique()}
-    cells = runs.groupby(["method", "dataset"])
-    means = cells[metric].mean().unstack().reindex(**order)
-    texts = pd.Series({key: _cell_text(cell, metric) for key, cell in cells}).unstack()
-    texts = texts.reindex(**order)
-    heatmap(axes, means, texts.fillna(""), absent=texts.isna())
-    return means
-
-
-def _cell_text(runs: pd.DataFrame, metric: str) -> str:
-    finished = runs["status"] == "ok"
-    if not finished.any():
-        return STATUS_MARKS[runs["status"].mode()[0]]
-    return two_places(runs[metric].mean()) + ("" if finished.all() else "†")
+def huang_s2(results: Results) -> Iterator[Drawing]:
+    """The paper shows its hardest pair, and so does this."""
+    runs = paper_runs(results, "inter")
+    for drawing in confusion(results, runs, best_first(runs, *PAPER_METRICS), LEADERS):
+        yield replace(drawing, name="huang-s2", title=f"{drawing.title} (Huang et al., Figure S2)")
 
 
 def _boxes(axes: Axes, means: pd.DataFrame, style: Looks) -> None:
@@ -134,9 +98,9 @@ def _boxes(axes: Axes, means: pd.DataFrame, style: Looks) -> None:
     axes.set_axisbelow(True)
 
 
-def _tests(results: Results, panel: str, experiment: str, metric: str) -> pd.DataFrame:
+def _tests(results: Results, experiment: str, metric: str) -> pd.DataFrame:
     tests = results.rows("wilcoxon", experiment)
-    return tests if tests.empty else tests[(tests["panel"] == panel) & (tests["metric"] == metric)]
+    return tests[(tests["panel"] == paper_panel(results.scores)) & (tests["metric"] == metric)]
 
 
 def _mark_wins(axes: Axes, order: list[str], tests: pd.DataFrame) -> bool:

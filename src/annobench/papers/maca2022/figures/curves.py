@@ -6,10 +6,15 @@ from math import ceil
 import pandas as pd
 from matplotlib.figure import Figure
 
-from annobench.report.figure import Drawing, Results
-from annobench.report.maca.common import dataset_looks, dataset_names, drawing, legend_below
+from annobench.papers.maca2022.figures.common import (
+    dataset_looks,
+    dataset_names,
+    drawing,
+    legend_below,
+)
+from annobench.report.figure import Drawing, letters
 from annobench.report.plots import ROW_HEIGHT, score_axis
-from annobench.report.sheet import letters
+from annobench.report.results import Results
 from annobench.report.style import PAGE_WIDTH, new_figure, short, title_panel
 
 _PANEL_HEIGHT = 1.7  # inches

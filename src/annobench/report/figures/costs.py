@@ -8,25 +8,16 @@ from matplotlib.axis import Axis
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from annobench.evaluate.ranks import timed_runs
-from annobench.report.figure import Drawing, Results
+from annobench.report.figure import Drawing, Row, sheet
 from annobench.report.plots import ROW_HEIGHT, Looks, box, method_lines
-from annobench.report.selection import paper_runs
-from annobench.report.sheet import Row, sheet
-from annobench.report.style import looks, short, short_names
+from annobench.report.results import Results
+from annobench.report.selection import cell_counts
+from annobench.report.style import short, short_names
 from annobench.statistics.runs import attempted
 
 FRESH_COSTS = {"wall_s": "Time, start-up included (s)", "peak_mb": "Peak memory (MB)"}
 FORKED_COSTS = {"method_s": "The method's own time (s)", "peak_mb": "Peak memory (MB)"}
 PORTS_CAVEAT = "A port's time and memory say nothing of its original package's."
-
-
-def huang_5(results: Results) -> Iterator[Drawing]:
-    timed = timed_runs(attempted(results.scores))
-    if len(timed):
-        runs = paper_runs(results, timed["experiment"].iloc[0])
-        title = "Time and memory (Huang et al., Figure 5)"
-        yield from sheet(results, "huang-5", title, fresh_rows(results, runs))
 
 
 def fresh_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
@@ -37,18 +28,16 @@ def fresh_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
             "are the mean ± SD of the runs that finished, on a log scale. A hollow point means "
             f"that some runs failed, and a missing point that all did. {PORTS_CAVEAT}"
         )
-        draw = partial(_growth, runs=runs, style=looks(results.study["methods"]))
+        draw = partial(_growth, runs=runs, style=results.looks)
         yield Row("Fresh processes, by number of cells", caption, 2.8, draw, runs, True)
 
 
 def time_memory(results: Results) -> Iterator[Drawing]:
-    """Of the experiments that every method usually shares, so that like is compared with like."""
+    """Of the experiment with the most methods, so that like is compared with like."""
     runs = attempted(results.scores)
     runs = runs[(runs["launch"] == "forked") & (runs["status"] == "ok")]
-    main = runs[runs["experiment"].isin(["intra", "inter"])]
-    if main.empty and len(runs):
-        widest = runs.groupby("experiment")["method"].nunique().idxmax()
-        main = runs[runs["experiment"] == widest]
+    widths = runs.groupby("experiment", sort=False)["method"].nunique()
+    main = runs[runs["experiment"].isin(widths.nlargest(1).index)]
     caption = (
         "Each dot is a run that finished, on one thread; boxes span the quartiles and whiskers "
         "the range, on a log scale. These runs were forked from a process that had loaded the "
@@ -60,7 +49,7 @@ def time_memory(results: Results) -> Iterator[Drawing]:
             f"Forked runs of {short(experiment)}",
             caption,
             max(own["method"].nunique(), 3) * ROW_HEIGHT + 0.7,
-            partial(_spread, runs=own, style=looks(results.study["methods"])),
+            partial(_spread, runs=own, style=results.looks),
             own,
         )
         for experiment, own in main.groupby("experiment", sort=False)
@@ -69,7 +58,7 @@ def time_memory(results: Results) -> Iterator[Drawing]:
 
 
 def _growth(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
-    cells = runs["simulated_cells"].fillna(runs["query_cells"])
+    cells = cell_counts(runs)
     for axes, (column, label) in zip(strip.subplots(1, 2), FRESH_COSTS.items(), strict=True):
         # What a failed run took is not the cost of the task.
         finished = runs.assign(cost=runs[column].where(runs["status"] == "ok"))

@@ -1,7 +1,7 @@
 """The figures of the MACA paper (Xu et al. 2022). Each is drawn only if the study has its data."""
 
+from annobench.papers.maca2022.figures import costs, curves, names, tables
 from annobench.report.figure import Painter
-from annobench.report.maca import costs, curves, names, tables
 
 FIGURES: list[Painter] = [
     tables.table_1,

@@ -1,17 +1,15 @@
-"""Which types are taken for which: Huang's Figure S2."""
+"""Which types are taken for which."""
 
 from collections.abc import Iterator
 from math import ceil
 
 import pandas as pd
 
-from annobench.report.figure import Drawing, Results
+from annobench.report.figure import Drawing, letters
 from annobench.report.plots import heatmap, two_places
-from annobench.report.rare_unknown import LEADERS
-from annobench.report.selection import basis, best_first, of_runs, paper_runs
-from annobench.report.sheet import letters
+from annobench.report.results import Results
+from annobench.report.selection import basis, of_runs
 from annobench.report.style import PAGE_WIDTH, new_figure, short, text_width, title_panel
-from annobench.statistics.runs import PAPER_METRICS
 
 NO_TYPE = "(no type)"
 _MOST_WITH_NUMBERS = 20
@@ -19,14 +17,15 @@ _LEAST_WRITTEN = 0.05
 _BAR_HEIGHT = 1.8  # inches
 
 
-def huang_s2(results: Results) -> Iterator[Drawing]:
-    """The paper shows its hardest pair, and so does this."""
-    runs = paper_runs(results, "inter")
+def confusion(
+    results: Results, runs: pd.DataFrame, order: list[str], most: int
+) -> Iterator[Drawing]:
+    """Of the first methods in `order` that ever finished, on the data that they find hardest."""
     finished = runs[runs["status"] == "ok"]
     if finished.empty:
         return
-    leaders = [name for name in best_first(runs, *PAPER_METRICS) if name in {*finished["method"]}]
-    finished = finished[finished["method"].isin(leaders[:LEADERS])]
+    leaders = [name for name in order if name in {*finished["method"]}][:most]
+    finished = finished[finished["method"].isin(leaders)]
     real = finished[finished["simulator"].isna()]
     pair = (real if len(real) else finished).groupby("dataset")["accuracy"].mean().idxmin()
     finished = finished[finished["dataset"] == pair]
@@ -56,13 +55,13 @@ def huang_s2(results: Results) -> Iterator[Drawing]:
         axes.remove()
     shrink = min(1, _BAR_HEIGHT / figure.get_figheight())
     figure.colorbar(mesh, ax=figure.axes, label="Share of the true type", shrink=shrink, pad=0.02)
-    title = f"Confusion between types on {short(pair)} (Huang et al., Figure S2)"
+    title = f"Confusion between types on {short(pair)}"
     caption = (
-        "The best methods between datasets, on the pair that they find hardest (a real one, if "
-        "any ran). A row shows where the cells of one true type went, so a yellow diagonal is "
-        "right. Types that the reference lacks are left out."
+        f"{', '.join(methods)}, on the data that they find hardest (real data, if any ran). A row "
+        "shows where the cells of one true type went, so a yellow diagonal is right. Types that "
+        "the reference lacks are left out."
     )
-    yield Drawing("huang-s2", title, caption, basis(finished.assign(experiment="Pair")), figure)
+    yield Drawing("confusion", title, caption, basis(results, finished), figure)
 
 
 def _shares(confusion: pd.DataFrame) -> pd.DataFrame:

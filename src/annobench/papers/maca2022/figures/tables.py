@@ -6,9 +6,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from annobench.papers.maca2022 import published
-from annobench.report.figure import Drawing, Results
-from annobench.report.maca.common import dataset_names, drawing
+from annobench.papers.maca2022.figures.common import dataset_names, drawing
+from annobench.report.figure import Drawing
 from annobench.report.plots import ROW_HEIGHT, heatmap, two_places
+from annobench.report.results import Results
 from annobench.report.style import label_columns, new_figure, short, title_panel
 
 AUTHORS = ("", "authors' labels", "default")

@@ -6,10 +6,16 @@ from math import ceil
 import pandas as pd
 from matplotlib.axes import Axes
 
-from annobench.report.figure import Drawing, Results
-from annobench.report.maca.common import NO_TYPE, dataset_names, drawing, legend_below, papers_case
+from annobench.papers.maca2022.figures.common import (
+    NO_TYPE,
+    dataset_names,
+    drawing,
+    legend_below,
+    papers_case,
+)
+from annobench.report.figure import Drawing, letters
 from annobench.report.plots import ROW_HEIGHT, heatmap, two_places
-from annobench.report.sheet import letters
+from annobench.report.results import Results
 from annobench.report.style import (
     DISTINCT_COLOURS,
     FAILED_GREY,
