@@ -40,7 +40,7 @@ def decisions(scores: np.ndarray, share: np.ndarray, sizes: np.ndarray) -> dict[
 
 def measure(path: Path, lists: Markers) -> pd.Series:
     cells = load_counts(path, label="cell_type")
-    markers = match_markers(lists, cells.var, keep_empty=True).markers
+    markers = match_markers(lists, cells.var, keep_empty=True, as_published=True).markers
     sets = MarkerSets.find(markers, cells.var_names)
     kept = pd.Index(markers).isin(method.weigh_evidence(markers, cells, "pliner", False).types)
     scores = pliner(cells, sets)

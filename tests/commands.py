@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import pytest
 import yaml
 
 from annobench.project import SNAKEFILE
@@ -53,3 +54,17 @@ def snakemake(folder, config, **environment):
 def repeatable_scores(outdir):
     """All of the scores that two runs must share."""
     return pd.read_csv(outdir / "tables" / "scores.csv").drop(columns=OF_ONE_RUN)
+
+
+OWN_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
+
+
+def on_a_small_disk(folder, mount_at, size, script):
+    """Runs a shell script for which `mount_at` is a disk of that size."""
+    mount_at.mkdir()
+    mount = f"mount -t tmpfs -o size={size} tmpfs {mount_at.name}"
+    if not shutil.which("unshare") or subprocess.call([*OWN_MOUNTS, *mount.split()], cwd=folder):
+        pytest.skip("needs user namespaces, to mount a small disk")
+    return subprocess.run(
+        [*OWN_MOUNTS, "sh", "-c", f"{mount}\n{script}"], cwd=folder, capture_output=True, text=True
+    )

@@ -1,7 +1,9 @@
 """Errors whose message is written for users, and shown without a traceback."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import SequenceMatcher, get_close_matches
 
 CLOSE = 0.75  # the share of two names' letters that match, in order
@@ -18,6 +20,27 @@ class NotApplicableError(InputError):
 
 class NotInstalledError(InputError):
     """A package is missing. The message says how to get it."""
+
+
+_OPTIONS: ContextVar[Mapping[str, str] | None] = ContextVar("options", default=None)
+
+
+def setting(key: str, example: str = "") -> str:
+    """A dataset's key, as the user can give it where they are now."""
+    options, typed = _OPTIONS.get(), f"`{key}: {example}`" if example else f"`{key}`"
+    if options is None:
+        return typed
+    return options.get(key, f"{typed}, for a dataset that a config file defines")
+
+
+@contextmanager
+def offering(**options: str) -> Iterator[None]:
+    """Within the block, messages name these options in place of a dataset's keys."""
+    token = _OPTIONS.set(options)
+    try:
+        yield
+    finally:
+        _OPTIONS.reset(token)
 
 
 def nearest(name: str, valid: Iterable[str], count: int = 1) -> list[str]:

@@ -3,13 +3,17 @@
 import errno
 import json
 import os
+import time
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from annobench.errors import InputError
 
 SCRATCH_PREFIX = ".partial-"
+ABANDONED_AFTER_S = 24 * 3600
+_HOST = f"{zlib.crc32(os.uname().nodename.encode()):x}"
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
@@ -21,7 +25,7 @@ def is_disk_full(error: Exception) -> bool:
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which becomes `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{SCRATCH_PREFIX}{os.getpid()}-{path.name}")
+    partial = path.with_name(f"{SCRATCH_PREFIX}{_HOST}-{os.getpid()}-{path.name}")
     try:
         yield partial
         partial.replace(path)
@@ -31,6 +35,29 @@ def atomic(path: Path) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def clear_abandoned(folder: Path) -> None:
+    """Removes what a killed process left half written. Another machine's gets a day."""
+    for path in folder.glob(f"{SCRATCH_PREFIX}*-*-*"):
+        host, process = path.name.removeprefix(SCRATCH_PREFIX).split("-")[:2]
+        with suppress(OSError, ValueError):
+            if host == _HOST:
+                is_abandoned = not _is_running(int(process))
+            else:
+                is_abandoned = (
+                    process.isdigit() and time.time() - path.stat().st_mtime > ABANDONED_AFTER_S
+                )
+            if is_abandoned:
+                path.unlink()
+
+
+def _is_running(process: int) -> bool:
+    try:
+        os.kill(process, 0)
+    except ProcessLookupError:
+        return False
+    return True
 
 
 def write_json(value: object, path: Path, indent: int | None = None) -> None:

@@ -69,12 +69,13 @@ def test_counts_are_found_beside_normalised_values(cells, load, where, scale):
 
 def test_no_counts_or_several_is_an_error_that_lists_them(cells, load):
     counts = cells.X.copy()
-    cells.X = logged(counts)
-    with pytest.raises(InputError, match=r"no matrix holds counts \('X' has log-normalised"):
+    cells.X = logged(counts).toarray() - 3
+    with pytest.raises(InputError, match=r"no matrix holds counts.*\('X' has z-scores"):
+        load(cells)
+    cells.layers = {"one": counts, "other": counts * 2}
+    with pytest.raises(InputError, match=r"several.*'one' has counts; 'other' has counts"):
         load(cells)
     cells.layers = {"spliced": counts, "unspliced": counts * 2}
-    with pytest.raises(InputError, match=r"several.*'spliced' has counts; 'unspliced' has counts"):
-        load(cells)
     assert load(cells, layer="unspliced").X.sum() == 2 * counts.sum()
     with pytest.raises(InputError, match="did you mean 'spliced'"):
         load(cells, layer="splced")

@@ -49,15 +49,35 @@ def test_markers_are_respelled_and_empty_lists_named():
     assert list(match_markers(markers, var("Cd3e"), keep_empty=True).markers) == ["T", "B"]
 
 
-@pytest.mark.parametrize(("others", "expected"), [(5, "C1orf54"), (1000, "C1ORF54")])
-def test_a_whole_database_keeps_its_unmatched_orf_names(others, expected):
-    markers = {"DC": ["C1ORF54", "CD3E", *(f"G{number}" for number in range(others))]}
-    assert match_markers(markers, var("C1orf54 Cd3e")).markers["DC"][:2] == [expected, "Cd3e"]
+@pytest.mark.parametrize(
+    ("others", "as_published", "expected"),
+    [
+        (5, True, ["C1orf54", "Cd3e"]),
+        (1000, False, ["C1orf54", "Cd3e"]),
+        (1000, True, ["C1ORF54", "CD3E "]),
+    ],
+)
+def test_only_a_package_keeps_its_misses_in_a_database(others, as_published, expected):
+    markers = {"DC": ["C1ORF54", "CD3E ", *(f"G{number}" for number in range(others))]}
+    match = match_markers(markers, var("C1orf54 Cd3e G0"), as_published=as_published)
+    assert match.markers["DC"][:2] == expected
+
+
+def test_markers_reach_their_orthologues():
+    match = match_markers({"beta": ["INS", "TP53"]}, var("Trp53 Ins1 Ins2"))
+    assert match.markers == {"beta": ["Ins1", "Ins2", "Trp53"]}
+    assert match.rules == {"as orthologues": 2}
+
+
+def test_a_namesake_with_another_id_is_another_gene():
+    reference = var("A B", ensembl_id=["ENSG01", "ENSG02"])
+    match = match_genes(reference, var("A B", ensembl_id=["ENSG01", "ENSG03"]))
+    assert list(match.query.isin(match.reference)) == [True, False]
 
 
 def test_markers_reach_ids_through_symbols_or_fail_clearly():
     match = match_markers({"T": ["CD3E"]}, var("ENSG01", symbol=["CD3E"]))
-    assert match.markers == {"T": list(match.genes)}
+    assert match.markers == {"T": ["ENSG01"]}
     with pytest.raises(InputError, match=r"no marker is among.*Ensembl id"):
         match_markers({"T": ["CD3E"]}, var("ENSG01"))
 

@@ -1,31 +1,17 @@
 """A full disk, a damaged file or someone else's file gives a clear error, and loses nothing."""
 
 import shutil
-import subprocess
 
 import h5py
 import pandas as pd
 import pytest
-from commands import BIN, config_file, repeatable_scores, succeeds
+from commands import BIN, config_file, on_a_small_disk, repeatable_scores, succeeds
 from misbehaving import method
 from toy import run_stages, toy_config
 
 from annobench.config.load import load_study
 from annobench.errors import InputError
 from annobench.plan.jobs import Plan
-
-OWN_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
-
-
-def on_a_small_disk(folder, mount_at, size, script):
-    """Runs a shell script for which `mount_at` is a disk of that size."""
-    mount_at.mkdir()
-    mount = f"mount -t tmpfs -o size={size} tmpfs {mount_at.name}"
-    if not shutil.which("unshare") or subprocess.call([*OWN_MOUNTS, *mount.split()], cwd=folder):
-        pytest.skip("needs user namespaces, to mount a small disk")
-    return subprocess.run(
-        [*OWN_MOUNTS, "sh", "-c", f"{mount}\n{script}"], cwd=folder, capture_output=True, text=True
-    )
 
 
 def run_line(folder, config):

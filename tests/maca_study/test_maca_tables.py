@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from annobench.report.maca import FIGURES
 from matplotlib import rc_context
 from sklearn.metrics import adjusted_rand_score
 from toy import run_stages, toy_cells
@@ -20,7 +21,6 @@ from annobench.plan.jobs import Plan
 from annobench.plan.workflow import manifest
 from annobench.report.figure import Results
 from annobench.report.gallery import save
-from annobench.report.maca import FIGURES
 from annobench.report.style import RC
 from annobench.stages import svm
 from annobench.tables import read_table, write_table

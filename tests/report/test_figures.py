@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from annobench.report.experiments import other_experiments
 from made_up_study import cells_of, run, write_study
 from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -12,7 +13,6 @@ from matplotlib.text import Text
 
 from annobench.config.methods import built_in_methods
 from annobench.report import comparison, confusion, costs, gallery, ranks, rare_unknown, series
-from annobench.report.experiments import other_experiments
 from annobench.report.style import FAILED_GREY, RC, looks, short_names
 
 FAILED = {"status": "failed", "reason": "boom"}

@@ -1,33 +1,29 @@
 """`annobench annotate`: one method on one query, on every core."""
 
+import signal
 import sys
 from argparse import Namespace
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import yaml
 from anndata import AnnData
 
+from annobench.annotation.labelling import label_cells
+from annobench.annotation.own_outputs import check_replaceable, remember_as_ours
+from annobench.annotation.writing import write_annotation
+from annobench.caches import can_write
 from annobench.cli.options import study_from
-from annobench.cli.own_outputs import check_replaceable, remember_as_ours
 from annobench.config.datasets import DatasetSpec
 from annobench.config.methods import MethodSpec
-from annobench.data.genes import match_genes, match_markers
-from annobench.data.load import load_counts, load_dataset, read_any
-from annobench.errors import InputError, NotInstalledError
-from annobench.files import atomic
-from annobench.methods.calling import call_method
-from annobench.methods.contract import Markers
-from annobench.methods.loading import load_method
+from annobench.data.load import load_counts, load_dataset
+from annobench.errors import InputError, NotInstalledError, offering
+from annobench.files import clear_abandoned
 from annobench.plan.methods import inspect_methods
-from annobench.runner.predictions import as_table
-from annobench.runner.run import outcome_of
-from annobench.tables import write_table
 
 
 def main(arguments: Namespace) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial file is removed
     name = arguments.method
     study = study_from(arguments.configfile)
     spec = study.method(name, _params(arguments.param))
@@ -36,50 +32,48 @@ def main(arguments: Namespace) -> None:
         raise InputError(f"--reference {arguments.reference} is a file and a dataset; rename one")
     _check_arguments(arguments, spec, dataset)
     check_replaceable(arguments.out, study.cache)
+    clear_abandoned(arguments.out.parent)
     if missing := inspect_methods({name: spec})[name].missing:
         raise NotInstalledError(f"{name} can't run here: {missing}")
 
-    print(f"Reading {arguments.query}", file=sys.stderr)
-    query = _told(load_counts(arguments.query, label=None), arguments.query)
-    cells, reference = query.obs_names, None
+    with offering(layer="--layer", orientation="--orientation"):
+        query = load_counts(
+            arguments.query, label=None, layer=arguments.layer, orientation=arguments.orientation
+        )
+    _describe("Query", arguments.query, query)
+    reference, markers = None, None
     if dataset:
-        reference = _told(load_dataset(dataset, study.cache), arguments.reference)
+        layer = {"layer": arguments.reference_layer} if arguments.reference_layer else {}
+        reference = load_dataset(dataset.model_copy(update=layer), study.cache)
     elif arguments.reference:
-        reference = load_counts(arguments.reference, label=arguments.label)
-        reference = _told(reference, arguments.reference)
-    # Methods are promised unique names, which a user's query need not have.
-    query.obs_names = cells if cells.is_unique else [f"query{n}" for n in range(len(cells))]
-    if reference is not None:
-        genes = match_genes(reference.var, query.var)
-        reference.var_names, query.var_names = genes.reference, genes.query
-        _tell(genes.notes)
-    markers = _markers(arguments, spec, query) if arguments.markers else None
-    print(f"Running {name} on {query.n_obs:,} cells", file=sys.stderr)
-    try:
-        with redirect_stdout(sys.stderr):
-            prediction, seconds = call_method(
-                spec,
-                load_method(spec),
-                reference=reference,
-                markers=markers,
-                query=query,
-                seed=arguments.seed,
+        with offering(layer="--reference-layer"):
+            reference = load_counts(
+                arguments.reference, label=arguments.label, layer=arguments.reference_layer
             )
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
-    except Exception as error:
-        if not spec.tool:
-            raise  # the traceback of a user's own method is theirs to read
-        raise InputError(f"{name} failed: {outcome_of(error).reason}") from error
+    if reference is not None:
+        _describe("Reference", arguments.reference, reference)
+        _tell(reference.uns["notes"])
+    if arguments.markers:
+        from annobench.data.markers import read_markers
 
-    table = as_table(prediction)
-    if arguments.out.suffix == ".h5ad":
-        _write_query(arguments.query, table, arguments.out)
-    else:
-        write_table(table.set_axis(cells).reset_index(names="cell"), arguments.out)
+        found = read_markers(arguments.markers, species=arguments.species)
+        markers = found.lists
+        _tell(found.notes)
+    annotation = label_cells(
+        name, spec, query, reference=reference, markers=markers, seed=arguments.seed
+    )
+    record = annotation.record
+    record["references"] = [str(arguments.reference)] if arguments.reference else []
+    rules = ", ".join(f"{n:,} {rule}" for rule, n in record["matched_genes"].items())
+    print(f"Genes matched: {rules}", file=sys.stderr)
+    _tell(record["notes"])
+    _tell(write_annotation(annotation, arguments.query, arguments.out, study.cache))
     remember_as_ours(arguments.out, study.cache)
-    typed = table["label"].notna().sum()
-    print(f"{name} gave a type to {typed:,} of {len(table):,} cells in {seconds:.1f} s.")
+    labels = annotation.table["label"]
+    print(
+        f"{name} gave a type to {labels.notna().sum():,} of {len(labels):,} cells in "
+        f"{record['seconds']:.1f} s."
+    )
 
 
 def _params(settings: list[str]) -> dict[str, Any]:
@@ -88,6 +82,8 @@ def _params(settings: list[str]) -> dict[str, Any]:
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"--param takes KEY=VALUE, not {setting!r}")
+        if key.strip() in params:
+            raise InputError(f"--param {key.strip()} is given twice")
         try:
             params[key.strip()] = yaml.safe_load(value)
         except yaml.YAMLError as error:
@@ -99,6 +95,8 @@ def _check_arguments(arguments: Namespace, spec: MethodSpec, dataset: DatasetSpe
     out, name = arguments.out, arguments.method
     if out.suffix not in (".csv", ".h5ad"):
         raise InputError(f"--out must end in .csv or .h5ad: {out}")
+    if not can_write(out.parent):
+        raise InputError(f"--out: the folder {out.parent} can't be written to")
     references = dataset.input_files() if dataset else [arguments.reference]
     inputs = [("query", arguments.query), ("markers", arguments.markers)]
     for option, path in [*inputs, *(("reference", path) for path in references)]:
@@ -116,38 +114,11 @@ def _check_arguments(arguments: Namespace, spec: MethodSpec, dataset: DatasetSpe
         raise InputError(f"{name} learns from the reference, and takes no --markers")
 
 
-def _told(cells: AnnData, path: Path) -> AnnData:
-    _tell([f"{path.name}: {note}" for note in cells.uns.pop("notes")])
-    return cells
-
-
-def _markers(arguments: Namespace, spec: MethodSpec, query: AnnData) -> Markers:
-    from annobench.data.markers import read_markers
-
-    markers = read_markers(arguments.markers, species=arguments.species)
-    match = match_markers(markers.lists, query.var, keep_empty=spec.keeps_empty_lists)
-    _tell([*markers.notes, *match.notes])
-    return match.markers
+def _describe(side: str, path: Path, cells: AnnData) -> None:
+    size = f"{cells.n_obs:,} cells x {cells.n_vars:,} genes"
+    print(f"{side}: {path}, {size}, from {cells.uns['matrix']}", file=sys.stderr)
 
 
 def _tell(notes: list[str]) -> None:
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
-
-
-def _write_query(source: Path, table: pd.DataFrame, out: Path) -> None:
-    """The query as it was, with new columns in `obs`. None of its own is replaced."""
-    query = read_any(source)
-    query.uns.pop("labels_from_table", None)
-    # HDF5 reads a slash in a column's name as a folder.
-    table = table.rename(columns=lambda name: name.replace("/", "∕"))
-    prefix = ""
-    while table.columns.map(lambda name, prefix=prefix: prefix + name).isin(query.obs).any():
-        prefix += "annobench_"
-    if prefix:
-        _tell([f"The query has such columns already, so the new ones begin with {prefix!r}."])
-    for name, values in table.items():
-        is_text = values.dtype == object
-        query.obs[f"{prefix}{name}"] = pd.Categorical(values) if is_text else values.to_numpy()
-    with atomic(out) as partial:
-        query.write_h5ad(partial)

@@ -5,8 +5,20 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
 from pathlib import Path
+from typing import Any
 
 from annobench.errors import InputError
+
+
+class _Once(argparse.Action):
+    """argparse would keep the last of two values, and drop the first without a word."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: Any = None) -> None:
+        given = vars(namespace).setdefault("given", set())
+        if self.dest in given:
+            parser.error(f"{option} is given twice, and takes one value")
+        given.add(self.dest)
+        setattr(namespace, self.dest, value)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -18,8 +30,11 @@ def build_parser() -> argparse.ArgumentParser:
 
     def add(name: str, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.register("action", None, _Once)
         command.add_argument(
             "--configfile",
+            "--configfiles",
+            action="extend",
             type=Path,
             nargs="+",
             default=[],
@@ -48,6 +63,11 @@ def build_parser() -> argparse.ArgumentParser:
     )
     annotate.add_argument(
         "--label", default="cell_type", metavar="COLUMN", help="the reference's label column"
+    )
+    annotate.add_argument("--layer", metavar="NAME", help="the query's counts: X, raw or a layer")
+    annotate.add_argument("--reference-layer", metavar="NAME", help="the same for the reference")
+    annotate.add_argument(
+        "--orientation", choices=["genes_by_cells", "cells_by_genes"], help="of a query in CSV"
     )
     annotate.add_argument("--markers", type=Path, metavar="FILE", help="a marker table or database")
     annotate.add_argument(

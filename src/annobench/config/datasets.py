@@ -113,7 +113,7 @@ class _FileOrEntry(Section):
             return []
         if self.path.suffix == ".mtx" or self.path.name.endswith(".mtx.gz"):
             return [self.path, *sorted(self.path.parent.glob("*.tsv*"))]
-        if self.path.is_dir():
+        if self.path.is_dir() and not any(self.path.glob("obs/*")):  # or it is a zarr store
             return sorted([*self.path.rglob("*.mtx*"), *self.path.rglob("*.tsv*")])
         return [self.path]
 

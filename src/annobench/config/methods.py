@@ -33,6 +33,7 @@ class MethodSpec(Section):
     install: str = ""  # how to get the packages
     aliases: bool = False  # R is given safe stand-ins for gene and type names
     takes_aligned: bool = False  # accepts values that are already normalised, some negative
+    needs_counts: bool = False  # models the counts themselves, so proportions won't do
     keeps_empty_lists: bool = False  # is also given marker lists with no gene in the data
     marker_log2_fold_change: float = 0.25  # the least, for markers taken from the reference
 
@@ -71,6 +72,10 @@ class MethodSpec(Section):
             if source is not None and not source.rpartition(":")[0]:
                 raise ValueError(f"{source!r} must be FILE:FUNCTION, such as {source}:annotate")
         return self
+
+    @property
+    def is_held_to_a_package(self) -> bool:
+        return self.implementation in ("package", "port")
 
     def variants(self, sweep: dict[str, list[Any]]) -> list[dict[str, Any]]:
         """Every combination of the swept parameters that the method has."""

@@ -12,8 +12,9 @@ from anndata import AnnData
 from annobench.caches import cache_folder
 from annobench.config.datasets import CatalogueEntry, Part
 from annobench.data.cell_table import join_cell_table, read_cell_table
-from annobench.data.counts import GENE_COLUMNS, extract_counts
+from annobench.data.counts import extract_counts
 from annobench.data.download import fetch_all, unpack
+from annobench.data.gene_names import SYMBOL_COLUMNS
 from annobench.data.notes import counted
 from annobench.data.readers import read_any, read_matrix_market
 from annobench.data.tables import get_column, read_table
@@ -33,7 +34,9 @@ def assemble(entry: CatalogueEntry, cache: Path, notes: list[str]) -> AnnData:
             for path in unpack(part.counts, cache, scratch)
         ]
         data = (
-            pieces[0] if len(pieces) == 1 else anndata.concat(pieces, join="outer", merge="first")
+            pieces[0]
+            if len(pieces) == 1
+            else anndata.concat(pieces, join="outer", merge="first", uns_merge="first")
         )
         if entry.labels is not None:
             table = read_cell_table(
@@ -62,7 +65,7 @@ def _read_piece(
         if part.genes is None or part.cells is None:
             data = read_any(path, orientation=part.orientation)
         else:
-            genes = read_table(unpack(part.genes, cache, scratch)[0], GENE_COLUMNS["symbol"])
+            genes = read_table(unpack(part.genes, cache, scratch)[0], SYMBOL_COLUMNS)
             var = genes.set_axis(pd.Index(get_column(genes, "gene_symbol", "gene").to_numpy()))
             cells = read_cell_table(unpack(part.cells, cache, scratch)[0], [str(entry.label)])
             data = read_matrix_market(path, var, cells.set_axis(cells.index.astype(str)))

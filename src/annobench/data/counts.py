@@ -1,5 +1,8 @@
 """Finding the counts in a file, and putting them in the form that methods are promised."""
 
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,68 +10,111 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from annobench.data.gene_names import gene_table, is_gene
 from annobench.data.notes import counted, some
-from annobench.data.tables import as_text, find_column
-from annobench.errors import InputError, unknown_name
+from annobench.data.values import BASES, Values, all_gaps, kind_of_values, sample_of
+from annobench.errors import InputError, setting, unknown_name
 from annobench.limits import check_size
 
-WHOLE = "counts"
-FRACTIONAL = "fractional counts"
-PER_CELL = "values scaled to the same total in each cell"
-LOGGED = "log-normalised values"
-NEGATIVE = "scaled values, some negative"
-NOT_FINITE = "missing or infinite values"
-
-LARGEST_LOG = 25  # log2 of counts per million stays under 20
-SAMPLED_CELLS = 2000
-VELOCITY_LAYERS = {"spliced", "unspliced", "ambiguous"}  # parts of the counts
-
-GENE_COLUMNS = {
-    "symbol": ["symbol", "gene_symbol", "gene_symbols", "feature_name", "gene_name", "gene_names",
-               "gene_short_name", "hgnc_symbol", "mgi_symbol"],
-    "ensembl_id": ["ensembl_id", "gene_ids", "gene_id", "ensembl", "ensembl_gene_id", "feature_id",
-                   "accession", "id"],
-}  # fmt: skip
+# Layers that hold some of the reads, or something worked out from those.
+PART = re.compile(
+    r"(?i).*(spliced|ambiguous|spanning|nascent|mature|intron|exon|velocity|labell?ed).*|M[su]"
+)
+MOST_GENES_CUT = 0.5  # a matrix with a smaller share of `raw`'s genes was cut to the variable ones
 
 
-def kind_of_values(matrix: Any) -> str:
-    """What the numbers are, in words, judged on evenly spaced cells."""
-    sample = sparse.csr_matrix(matrix[:: max(1, matrix.shape[0] // SAMPLED_CELLS)], dtype=float)
-    values = sample.data[sample.data != 0]
-    if not np.isfinite(values).all():
-        return NOT_FINITE
-    if (values < 0).any():
-        return NEGATIVE
-    is_whole = np.abs(values - values.round()) < 1e-4
-    if is_whole.all():
-        return WHOLE
-    if values.max() < LARGEST_LOG and is_whole.mean() < 0.25:
-        return LOGGED
-    totals = np.asarray(sample.sum(axis=1))
-    totals = totals[totals > 0]
-    return PER_CELL if len(totals) > 1 and totals.std() < 0.01 * totals.mean() else FRACTIONAL
+@dataclass(frozen=True)
+class Reading:
+    """How one matrix of a file becomes counts. It can be applied a block of cells at a time."""
+
+    layer: str
+    values: Values
+    kept: np.ndarray  # for each column, whether it is a gene
+    genes: pd.DataFrame  # of the kept columns; a name may repeat
+
+    @property
+    def var(self) -> pd.DataFrame:
+        return self.genes[~self.genes.index.duplicated()]
+
+    def counts(self, block: Any) -> sparse.csr_matrix:
+        """`block` is unchanged, but may be shared."""
+        matrix = sparse.csr_matrix(block, dtype=np.float32)
+        if not self.kept.all():
+            matrix = matrix[:, self.kept]
+        if matrix.nnz and not (matrix.data.min() >= 0 and np.isfinite(matrix.data.max())):
+            raise InputError(f"{self.layer!r} has negative, missing or infinite values")
+        if not (matrix.has_canonical_format and matrix.data.all()):
+            matrix = tidy(matrix.copy())
+        return tidy(sum_columns(self.values.undo(matrix), self.genes.index))
+
+    def notes_on_values(self) -> list[str]:
+        if self.values.scale == "relative":
+            return [
+                f"{self.layer!r} was read as {self.values}. They were turned into each gene's "
+                "share of its cell, since the true counts can't be recovered."
+            ]
+        note = f"{self.layer!r} has {self.values}, from which the counts were recovered."
+        return [] if self.values.are_counts else [note]
+
+    def describe(self) -> str:
+        return f"{self.layer} ({self.values})"
+
+
+def matrices_of(data: AnnData) -> dict[str, Any]:
+    matrices = {} if data.X is None else {"X": data.X}
+    return matrices | dict(data.layers) | ({"raw": data.raw.X} if data.raw else {})
+
+
+def plan_reading(data: AnnData, layer: str | None, notes: list[str]) -> Reading:
+    """`data` may be a sample of the file's cells."""
+    if 0 in data.shape:
+        raise InputError(f"it has {counted(data.n_obs, 'cell')} and {counted(data.n_vars, 'gene')}")
+    matrices = matrices_of(data)
+    if layer is not None and layer not in matrices:
+        raise InputError(unknown_name("layer", layer, matrices))
+
+    def var_of(name: str) -> pd.DataFrame:
+        return data.raw.var if name == "raw" and data.raw else data.var
+
+    def judge(name: str) -> Values:
+        # Antibodies are often normalised in another way than the genes beside them.
+        genes = is_gene(var_of(name), [])
+        matrix = matrices[name] if genes.all() else sparse.csr_matrix(matrices[name])[:, genes]
+        return kind_of_values(matrix, _stated_logarithm(data, name))
+
+    kinds = {name: judge(name) for name in ([layer] if layer else matrices)}
+    layer = layer or _choose_matrix(matrices, kinds, notes)
+    values, var = kinds[layer], var_of(layer)
+    if not values.usable:
+        raise InputError(f"{layer!r} has {values}, from which counts can't be had")
+    kept = is_gene(var, notes)
+    check_size(data.n_obs, int(kept.sum()), getattr(matrices[layer], "nnz", 0))
+    genes = gene_table(var[kept], notes)
+    if (are_gaps := _never_measured(matrices[layer])).any():
+        notes.append(f"Left out {counted(are_gaps.sum(), 'gene')} with only missing values.")
+        genes, kept = genes[~are_gaps[kept]], kept & ~are_gaps
+    if len(repeated := genes.index[genes.index.duplicated()].unique()):
+        notes.append(
+            f"Counts were summed for {counted(len(repeated), 'gene name')} found more than once: "
+            f"{some(repeated)}."
+        )
+    return Reading(layer, values, kept, genes)
 
 
 def extract_counts(data: AnnData, layer: str | None, notes: list[str]) -> AnnData:
-    """The genes' counts, with every cell in its place. `data` is unchanged but may be shared."""
-    if 0 in data.shape:
-        raise InputError(f"it has {counted(data.n_obs, 'cell')} and {counted(data.n_vars, 'gene')}")
-    matrices = {} if data.X is None else {"X": data.X}
-    matrices |= dict(data.layers) | ({"raw": data.raw.X} if data.raw else {})
-    if layer is None:
-        layer = _choose_matrix(matrices, notes)
-    elif layer not in matrices:
-        raise InputError(unknown_name("layer", layer, matrices))
-    var = data.raw.var if layer == "raw" and data.raw else data.var
-    check_size(data.n_obs, len(var), getattr(matrices[layer], "nnz", 0))
-    matrix = sparse.csr_matrix(matrices[layer], dtype=np.float32)
-    if matrix.nnz and not (matrix.data.min() >= 0 and np.isfinite(matrix.data.max())):
-        raise InputError(f"{layer!r} is not counts: it has negative, missing or infinite values")
-    if not (matrix.has_canonical_format and matrix.data.all()):
-        matrix = tidy(matrix.copy())
-    matrix, var = _keep_genes_only(matrix, var, notes)
-    matrix, var = sum_repeated_genes(matrix, _gene_table(var), notes)
-    return AnnData(tidy(matrix), var=var)
+    """The genes' counts, with every cell in its place. `data` is unchanged but may be shared.
+
+    `uns["matrix"]` says what was read. `uns["values"]` is "relative" if true counts can't be had.
+    """
+    reading = plan_reading(data, layer, notes)
+    notes += reading.notes_on_values()
+    counts = reading.counts(matrices_of(data)[reading.layer])
+    return AnnData(counts, var=reading.var, uns=about(reading))
+
+
+def about(reading: Reading) -> dict[str, str]:
+    is_relative = reading.values.scale == "relative"
+    return {"matrix": reading.describe()} | ({"values": "relative"} if is_relative else {})
 
 
 def tidy(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
@@ -81,85 +127,63 @@ def tidy(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
     return matrix
 
 
-def sum_repeated_genes(
-    matrix: sparse.csr_matrix, var: pd.DataFrame, notes: list[str]
-) -> tuple[sparse.csr_matrix, pd.DataFrame]:
+def sum_columns(matrix: sparse.csr_matrix, names: pd.Index) -> sparse.csr_matrix:
     """One column for each name, where the name first occurs."""
-    is_repeat = var.index.duplicated()
-    if not is_repeat.any():
-        return matrix, var
-    repeated = var.index[is_repeat].unique()
-    notes.append(
-        f"Counts were summed for {counted(len(repeated), 'gene name')} found more than once: "
-        f"{some(repeated)}."
-    )
-    columns, names = var.index.factorize()
-    summed = sparse.csr_matrix(
-        (matrix.data.copy(), columns.astype(np.int32)[matrix.indices], matrix.indptr.copy()),
-        shape=(matrix.shape[0], len(names)),
-    )
-    return tidy(summed), var[~is_repeat]
+    if names.is_unique:
+        return matrix
+    columns, distinct = names.factorize()
+    parts = matrix.data.copy(), columns.astype(np.int32)[matrix.indices], matrix.indptr.copy()
+    return tidy(sparse.csr_matrix(parts, shape=(matrix.shape[0], len(distinct))))
 
 
-def _choose_matrix(matrices: dict[str, Any], notes: list[str]) -> str:
-    kinds = {name: kind_of_values(matrix) for name, matrix in matrices.items()}
-    usable = [name for name, kind in kinds.items() if kind == WHOLE]
-    if "X" in usable or (kinds.get("X") == FRACTIONAL and VELOCITY_LAYERS.issuperset(usable)):
-        return "X"
-    usable = usable or [name for name, kind in kinds.items() if kind == FRACTIONAL]
-    if not usable and kinds.get("X") == PER_CELL:
-        notes.append(
-            f"The file has no counts, only {PER_CELL}. They are used as counts, which suits "
-            "methods that normalise but not the thinning of reads."
-        )
-        return "X"
-    if not usable or not all(_same(matrices[usable[0]], matrices[name]) for name in usable[1:]):
-        listing = "; ".join(f"{name!r} has {kind}" for name, kind in kinds.items())
-        problem = "several matrices hold counts" if usable else "no matrix holds counts"
+def _never_measured(matrix: Any) -> np.ndarray:
+    has_gaps = np.isnan((matrix.data if sparse.issparse(matrix) else np.asarray(matrix)).sum())
+    return all_gaps(sparse.csr_matrix(matrix)) if has_gaps else np.zeros(matrix.shape[1], bool)
+
+
+def _stated_logarithm(data: AnnData, layer: str) -> str | None:
+    """scanpy records its base, and Bioconductor's `logcounts` are to base 2."""
+    record = data.uns.get("log1p")
+    base = record.get("base") if isinstance(record, Mapping) else None
+    stated = next((name for name, value in BASES.items() if value == base), None)
+    return stated or ("log2" if layer == "logcounts" else None)
+
+
+def _choose_matrix(matrices: dict[str, Any], kinds: dict[str, Values], notes: list[str]) -> str:
+    listing = "; ".join(f"{name!r} has {kind}" for name, kind in kinds.items()) or "there is none"
+    parts = [name for name in kinds if PART.fullmatch(name)]
+    usable = [name for name, kind in kinds.items() if kind.usable and name not in parts]
+    if {"X", "counts"} <= {*usable} and any(_same(matrices["X"], matrices[one]) for one in parts):
+        usable.remove("X")
+    if not usable:
+        remedy = f"To use a part of the counts, name it with {setting('layer')}. " * bool(parts)
         raise InputError(
-            f"{problem} ({listing or 'there is none'}). Name the one with raw counts as `layer`, "
-            "or save the file again with them."
+            f"no matrix holds counts or normalised counts ({listing}). {remedy}"
+            "Save the file again with the counts."
         )
-    reason = f"X has {kinds['X']}" if "X" in kinds else "there is no X"
-    notes.append(f"Counts were taken from {usable[0]!r}, since {reason}.")
-    return usable[0]
+    most_genes = max(matrices[name].shape[1] for name in usable)
+
+    def merit(name: str) -> tuple[bool, ...]:
+        kind = kinds[name]
+        is_uncut = matrices[name].shape[1] > MOST_GENES_CUT * most_genes
+        return is_uncut, kind.are_counts, kind.scale == "counts", kind.scale != "relative"
+
+    best = [name for name in usable if merit(name) == max(map(merit, usable))]
+    chosen = next((name for name in ("X", "counts") if name in best), None)
+    if chosen is None:
+        chosen = max(best, key=lambda name: matrices[name].shape[1])
+        rivals = [name for name in best if matrices[name].shape == matrices[chosen].shape]
+        if kinds[chosen].are_counts and not all(
+            _same(matrices[chosen], matrices[n]) for n in rivals
+        ):
+            raise InputError(
+                f"several matrices hold counts ({listing}). Name one with {setting('layer')}."
+            )
+    if chosen != "X":
+        notes.append(f"Counts were taken from {chosen!r} ({listing}).")
+    return chosen
 
 
 def _same(first: Any, second: Any) -> bool:
-    if first.shape != second.shape:
-        return False
-    return not (sparse.csr_matrix(first) != sparse.csr_matrix(second)).nnz
-
-
-def _keep_genes_only(
-    matrix: sparse.csr_matrix, var: pd.DataFrame, notes: list[str]
-) -> tuple[sparse.csr_matrix, pd.DataFrame]:
-    column = find_column(var, "feature_types", "feature_type", "type", "modality")
-    if column is None:
-        return matrix, var
-    kinds = as_text(var[column])
-    is_gene = kinds.str.casefold().isin(["gene expression", "gex", "rna"]).to_numpy()
-    is_antibody = kinds.str.casefold().isin(["antibody capture", "adt"])
-    if is_antibody.all():
-        raise InputError("it has antibody features only, and no genes")
-    # A column of the same name can hold biotypes, such as protein_coding.
-    keep = is_gene | (kinds == "").to_numpy() if is_gene.any() else ~is_antibody.to_numpy()
-    if keep.all():
-        return matrix, var
-    notes.append(
-        f"Left out {counted((~keep).sum(), 'feature')} of a type other than genes: "
-        f"{some(kinds[~keep].unique())}."
-    )
-    return matrix[:, keep], var[keep]
-
-
-def _gene_table(var: pd.DataFrame) -> pd.DataFrame:
-    genes = pd.DataFrame(index=pd.Index(as_text(var.index.to_series()).to_numpy()))
-    if (genes.index == "").all():
-        raise InputError("its genes have no names")
-    for name, spellings in GENE_COLUMNS.items():
-        if (column := find_column(var, *spellings)) is not None:
-            values = as_text(var[column])
-            if name == "symbol" or values.str.startswith("ENS").any():
-                genes[name] = values.to_numpy()
-    return genes
+    first, second = sample_of(first), sample_of(second)
+    return first.shape == second.shape and not (first != second).nnz

@@ -8,7 +8,7 @@ import pandas as pd
 
 from annobench.data.notes import counted, some
 from annobench.data.tables import as_text, trim
-from annobench.errors import InputError, nearest, unknown_name
+from annobench.errors import InputError, nearest, setting, unknown_name
 
 GAPS = {"", "nan", "NaN", "<NA>", "#N/A"}
 GAP_LIKE = {"na", "n/a", "none", "null"}
@@ -44,12 +44,12 @@ def clean_labels(
             gaps.add(label)
             notes.append(
                 "The label 'NA' was read as missing, as R writes it. If it is a cell type, "
-                "keep it with `rename_labels: {NA: NA}`."
+                f"keep it with {setting('rename_labels', '{NA: NA}')}."
             )
         elif label.casefold() in GAP_LIKE:
             notes.append(
                 f"The label {label!r} was kept as a cell type. If it means no label, leave its "
-                f"cells out with `rename_labels: {{{label!r}: null}}`."
+                "cells out with " + setting("rename_labels", f"{{{label!r}: null}}") + "."
             )
     spelled = {label: renames.get(label, "" if label in gaps else label) for label in found}
     notes.extend(case_notes(filter(None, spelled.values())))

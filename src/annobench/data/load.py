@@ -8,21 +8,22 @@ import pandas as pd
 from anndata import AnnData
 from anndata.utils import make_index_unique
 
-from annobench.config.datasets import DatasetSpec, catalogue_entries
+from annobench.config.datasets import DatasetSpec, Orientation, catalogue_entries
 from annobench.data.assemble import assemble
 from annobench.data.cell_table import join_cell_table, read_cell_table
 from annobench.data.counts import extract_counts, tidy
 from annobench.data.labels import clean_labels
 from annobench.data.notes import counted
 from annobench.data.readers import read_any
-from annobench.data.tables import as_text, get_column
+from annobench.data.tables import as_text, find_column, get_column
 from annobench.data.unreadable import reading
 from annobench.errors import InputError, unknown_name
 from annobench.limits import check_limit
 
-__all__ = ["load_counts", "load_dataset", "read_any"]
+__all__ = ["counts_of", "load_counts", "load_dataset", "read_any"]
 
 FEW_CELLS = 50
+RESERVED = ["unknown", "na"]
 LEAST_KEPT = 0.25  # a filter that keeps a smaller share of the cells does not suit the data
 
 
@@ -52,17 +53,29 @@ def load_dataset(spec: DatasetSpec, cache: Path) -> AnnData:
         return _prepare(data, spec, spec.layer, credit, notes)
 
 
-def load_counts(path: Path, *, label: str | None, layer: str | None = None) -> AnnData:
+def load_counts(
+    path: Path,
+    *,
+    label: str | None,
+    layer: str | None = None,
+    orientation: Orientation | None = None,
+) -> AnnData:
     """Unfiltered counts in the file's order. Only a cell that lacks `label` is left out."""
     with reading(path):
-        data = read_any(path, layer=layer, cell_columns=[label or "cell_type"])
-        notes: list[str] = []
-        counts = extract_counts(data, layer, notes)
-        counts.obs_names = data.obs_names.astype(str).rename(None)
-        if label is not None:
-            labels = _labels(data, data.obs, label, {}, notes)
-            counts = _take(counts, (labels != "").to_numpy())
-            counts.obs["cell_type"] = _types(labels[labels != ""], label)
+        columns = [label or "cell_type"]
+        data = read_any(path, layer=layer, orientation=orientation, cell_columns=columns)
+        return counts_of(data, label=label, layer=layer)
+
+
+def counts_of(data: AnnData, *, label: str | None, layer: str | None = None) -> AnnData:
+    """As `load_counts`, from cells in memory, which are left as they are."""
+    notes: list[str] = []
+    counts = extract_counts(data, layer, notes)
+    counts.obs_names = data.obs_names.astype(str).rename(None)
+    if label is not None:
+        labels = _labels(data, data.obs, label, {}, notes)
+        counts = _take(counts, (labels != "").to_numpy())
+        counts.obs["cell_type"] = _types(labels[labels != ""], label)
     counts.uns["notes"] = notes
     return counts
 
@@ -94,7 +107,7 @@ def _prepare(
     obs = passed.astype("category").assign(cell_type=_types(passed["cell_type"], spec.label))
     obs.index = _unique(data.obs_names[passed.index].astype(str).rename(None), notes)
     matrix = tidy(matrix if genes.all() else matrix[:, genes])
-    about = {"notes": list(dict.fromkeys(notes)), "source": credit}
+    about = {**counts.uns, "notes": list(dict.fromkeys(notes)), "source": credit}
     return AnnData(matrix, obs, counts.var[genes].copy(), uns=about)
 
 
@@ -121,6 +134,10 @@ def _labels(
 ) -> pd.Series:
     from_table = bool(data.uns.get("labels_from_table"))
     labels = clean_labels(get_column(cells, column, "label"), renames, notes, from_table=from_table)
+    if term := find_column(cells, "cell_type_ontology_term_id"):
+        # CELLxGENE's schema reserves the word for cells that nobody could name.
+        is_reserved = as_text(cells[term]).str.casefold().isin(RESERVED).to_numpy()
+        labels = labels.mask(is_reserved & labels.str.casefold().isin(RESERVED).to_numpy(), "")
     unlabelled = int((labels == "").sum())
     if unlabelled == len(labels):
         raise InputError(f"no cell has a label in the column {column!r}")

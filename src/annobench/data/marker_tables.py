@@ -23,7 +23,7 @@ class Database:
         return self.columns["genes"] == PANGLAODB_GENES
 
 
-# Two of its symbols end in a space and so match no gene. They are kept as the MACA paper had them.
+# Two of its symbols end in a space. It is kept, since the published tools miss those genes by it.
 PANGLAODB_GENES = "official gene symbol"
 
 DATABASES = [

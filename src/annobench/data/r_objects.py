@@ -4,6 +4,7 @@
 functions, graphs and dense scaled copies.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import rdata
+import zstandard
 from anndata import AnnData
 from rdata.parser import RObject, RObjectType
 from scipy import sparse
@@ -20,6 +22,8 @@ from annobench.errors import InputError, unknown_name
 
 CONTAINERS = {"Seurat", "seurat", "SingleCellExperiment", "SpatialExperiment",
               "SummarizedExperiment", "RangedSummarizedExperiment"}  # fmt: skip
+ZSTANDARD = b"\x28\xb5\x2f\xfd"
+NO_GENES = re.compile(r"(?i)antibody|adt|hto|peaks|crispr|multiplexing|custom")
 SPARSE = {"dgCMatrix", "dgRMatrix", "dgTMatrix"}
 VECTORS = {RObjectType.STR, RObjectType.INT, RObjectType.REAL, RObjectType.LGL}
 
@@ -103,7 +107,10 @@ def read_r_table(path: Path) -> pd.DataFrame:
 
 
 def _objects(path: Path) -> dict[str, Node]:
-    root = Node(rdata.parser.parse_file(path).object)
+    content = path.read_bytes()
+    if content.startswith(ZSTANDARD):  # R 4.5 can write it, and rdata does not know it
+        content = zstandard.ZstdDecompressor().decompressobj().decompress(content)
+    root = Node(rdata.parser.parse_data(content, extension=path.suffix).object)
     is_workspace = root.value.info.type == RObjectType.LIST
     return dict(root.items()) if is_workspace else {path.stem: root}
 
@@ -148,9 +155,8 @@ def _named(node: Node, genes: list[str] | None = None, cells: list[str] | None =
     own_genes, own_cells = node.dimnames()
     genes, cells = genes or own_genes, cells or own_cells
     data = AnnData(_cells_by_genes(node))
-    if not genes:
-        raise InputError("its genes have no names")
-    data.var_names = genes
+    if genes:
+        data.var_names = genes
     if cells:
         data.obs_names = cells
     return data
@@ -177,6 +183,7 @@ def _seurat(node: Node, assay: str | None) -> AnnData:
     else:
         has_counts = all(chosen["counts"].dimnames())
         data = _named(chosen["counts" if has_counts else "data"])
+    data.var = _gene_metadata(chosen, data.var_names)
     metadata = node["meta.data"]
     obs = _frame(metadata, metadata["row.names"].text())
     if "ident" not in obs and node["active.ident"]:
@@ -203,14 +210,28 @@ def _assay5(assay: Node) -> AnnData:
         return np.array(names)[has[layer_names.index(layer)]].tolist()
 
     for kind in ("counts", "data"):
+        names = [name for name in layers if name.partition(".")[0] == kind]
+        names = [name for name in names if not NO_GENES.search(name)] or names
         parts = [
-            _named(matrix, names_in(assay["features"], name), names_in(assay["cells"], name))
-            for name, matrix in layers.items()
-            if name.partition(".")[0] == kind
+            _named(layers[name], names_in(assay["features"], name), names_in(assay["cells"], name))
+            for name in ([kind] if kind in names else names)
         ]
+        if len(parts) == 1:
+            return parts[0]
+        if len({cell for part in parts for cell in part.obs_names}) < sum(map(len, parts)):
+            raise InputError(
+                f"its layers {some(names)} hold the same cells. Save it with one layer of counts."
+            )
         if parts:
-            return parts[0] if len(parts) == 1 else anndata.concat(parts, join="outer")
+            return anndata.concat(parts, join="outer")
     raise InputError(f"its assay has no counts, only the layers {some(layers)}")
+
+
+def _gene_metadata(assay: Node, genes: pd.Index) -> pd.DataFrame:
+    table = assay["meta.features"] or assay["meta.data"]
+    rows = assay["features"].dimnames()[0] if assay["layers"] else table["row.names"].text()
+    var = _frame(table, rows)
+    return var.reindex(genes) if var.index.is_unique else pd.DataFrame(index=genes)
 
 
 def _experiment(node: Node) -> AnnData:
@@ -226,4 +247,6 @@ def _experiment(node: Node) -> AnnData:
     for name, matrix in assays.items():
         if _is_matrix(matrix):
             data.layers[name] = data.X if name == first else _cells_by_genes(matrix)
+    if first == "logcounts":
+        data.uns["log1p"] = {"base": 2}
     return data

@@ -1,8 +1,14 @@
 """Any supported file as an AnnData, with nothing cleaned. Heavy readers are imported late."""
 
+import gzip
+import html
+import re
+import shutil
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 import anndata
@@ -14,14 +20,15 @@ from scipy import sparse
 
 from annobench.config.datasets import Orientation
 from annobench.data.cell_table import R_SUFFIXES
+from annobench.data.gene_names import is_gene
 from annobench.data.notes import some
 from annobench.data.tables import find_column, suffix_of
 from annobench.data.text_matrix import read_text_matrix
 from annobench.data.unreadable import reading
-from annobench.errors import InputError
-from annobench.limits import check_size
+from annobench.errors import InputError, setting
+from annobench.limits import LIMITS, check_size
 
-FORMATS = ".h5ad, a Cell Ranger folder or .h5, .loom, .csv, .tsv, .txt, .rds and .RData"
+FORMATS = ".h5ad, .zarr, a Cell Ranger folder or .h5, .loom, .csv, .tsv, .txt, .rds and .RData"
 LOOM_BLOCK = 1024  # cells
 LOOM_GENES = ["Gene", "GeneName", "var_names", "gene_names", "Symbol", "Accession"]
 LOOM_CELLS = ["CellID", "CellName", "obs_names", "cell_names", "Barcode"]
@@ -37,19 +44,22 @@ def read_any(
 ) -> AnnData:
     """The file as it is, as cells x genes.
 
-    `layer` chooses a Seurat object's assay. The other options are for CSV and TSV.
+    `layer` chooses a Seurat object's assay, or a genome. The other options are for CSV and TSV.
     """
     suffix = suffix_of(path)
     with reading(path), warnings.catch_warnings():
         # Repeated names are dealt with later, and old layouts are read correctly.
         warnings.filterwarnings("ignore", ".* names are not unique")
         warnings.filterwarnings("ignore", category=anndata.OldFormatWarning)
+        if is_zarr(path):
+            return _read_zarr(path)
         if path.is_dir() or suffix == ".mtx":
             return _read_cell_ranger_folder(path)
         if not path.stat().st_size:
             raise InputError("the file is empty")
         if suffix in (".h5ad", ".h5", ".loom"):
-            return _read_hdf5(path)
+            with _unpacked(path) as plain:
+                return _read_hdf5(plain, layer)
         if suffix in (".csv", ".tsv", ".txt", ".tab"):
             data = read_text_matrix(path, orientation, cell_names, cell_columns)
             data.uns["labels_from_table"] = True
@@ -66,7 +76,7 @@ def read_matrix_market(path: Path, var: pd.DataFrame, obs: pd.DataFrame) -> AnnD
     from scipy.io import mminfo, mmread
 
     n_genes, n_cells, n_stored = mminfo(path)[:3]
-    check_size(n_cells, n_genes, n_stored)
+    check_size(n_cells, int(is_gene(var, []).sum()), n_stored)
     if (n_genes, n_cells) != (len(var), len(obs)):
         raise InputError(
             f"the matrix is {n_genes:,} x {n_cells:,}, but {len(var):,} genes and "
@@ -100,29 +110,77 @@ def _read_cell_ranger_folder(path: Path) -> AnnData:
     return read_matrix_market(matrix, var, obs)
 
 
-def _read_hdf5(path: Path) -> AnnData:
+def is_zarr(path: Path) -> bool:
+    return any((path / name).is_file() for name in (".zgroup", "zarr.json"))
+
+
+def _read_zarr(path: Path) -> AnnData:
+    import zarr
+
+    store = zarr.open_group(path, mode="r")
+    if "obs" not in store or "var" not in store:
+        raise InputError("it is a zarr store, but not one of AnnData")
+    check_stored_size(store)
+    return anndata.read_zarr(path)
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[Path]:
+    """HDF5 jumps about in its file, which gzip does not allow."""
+    if path.suffix.lower() != ".gz":
+        yield path
+        return
+    with gzip.open(path) as packed, NamedTemporaryFile(suffix=suffix_of(path)) as plain:
+        shutil.copyfileobj(packed, plain)
+        plain.flush()
+        yield Path(plain.name)
+
+
+def _read_hdf5(path: Path, layer: str | None) -> AnnData:
     with h5py.File(path) as file:
         if "row_attrs" in file:
             return _read_loom(file)
-        is_anndata = "obs" in file and "var" in file
-        if is_anndata:
-            check_size(_length(file["obs"]), _length(file["var"]))
-        elif not any(isinstance(one, h5py.Group) and "barcodes" in one for one in file.values()):
-            raise InputError("it is HDF5, but not from AnnData, Cell Ranger or loom")
-    if is_anndata:
-        return anndata.read_h5ad(path)
+        if "obs" in file and "var" in file:
+            check_stored_size(file)
+            return anndata.read_h5ad(path)
+        genomes = [
+            name for name, one in file.items() if isinstance(one, h5py.Group) and "barcodes" in one
+        ]
+    if not genomes:
+        raise InputError("it is HDF5, but not from AnnData, Cell Ranger or loom")
     from scanpy import read_10x_h5
 
-    return read_10x_h5(path, gex_only=False)
+    if len(genomes) == 1:
+        return read_10x_h5(path, gex_only=False)
+    if layer not in genomes:
+        raise InputError(f"it has the genomes {some(genomes)}. Name one with {setting('layer')}.")
+    data = read_10x_h5(path, genome=layer)
+    data.layers[layer] = data.X
+    return data
+
+
+def check_stored_size(store: Any) -> None:
+    """Before the matrix takes memory."""
+    check_size(_length(store["obs"]), 0)
+    if _length(store["var"]) > LIMITS["genes"]:
+        check_size(0, int(is_gene(anndata.io.read_elem(store["var"]), []).sum()))
 
 
 def _length(table: Any) -> int:
     """The rows of a stored `obs` or `var`, without reading it."""
-    if isinstance(table, h5py.Group):
+    if not hasattr(table, "shape"):
         table = table[table.attrs["_index"]]
-    if isinstance(table, h5py.Group):
+    if not hasattr(table, "shape"):
         table = table["codes" if "codes" in table else "values"]
-    return len(table)
+    return table.shape[0]
+
+
+def _loom_text(column: h5py.Dataset) -> list[str]:
+    """Loom 2 has only ASCII, and writes `β` as `&#946;`."""
+    return [
+        re.sub(r"&#x?[\da-fA-F]+;", lambda code: html.unescape(code[0]), text)
+        for text in column.asstr("utf-8")[:]
+    ]
 
 
 def _read_loom(file: h5py.File) -> AnnData:
@@ -135,15 +193,13 @@ def _read_loom(file: h5py.File) -> AnnData:
 
     def table(group: h5py.Group, names: list[str], length: int) -> pd.DataFrame:
         columns = {
-            name: column.asstr("utf-8")[:] if h5py.check_string_dtype(column.dtype) else column[:]
+            name: _loom_text(column) if h5py.check_string_dtype(column.dtype) else column[:]
             for name, column in group.items()
             if column.ndim == 1
         }
         frame = pd.DataFrame(columns, index=range(length))
         if index := find_column(frame, *names):
             frame = frame.set_index(index).rename_axis(None)
-        elif names is LOOM_GENES:
-            raise InputError(f"its genes have no names: no row attribute is called {names[0]}")
         return frame.set_axis(frame.index.astype(str))
 
     return AnnData(

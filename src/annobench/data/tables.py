@@ -12,7 +12,7 @@ from typing import TextIO
 import pandas as pd
 
 from annobench.data.notes import some
-from annobench.errors import InputError, unknown_name
+from annobench.errors import InputError, setting, unknown_name
 
 DELIMITERS = "\t;, "  # on a tie the first wins, since commas and spaces also occur within fields
 SPACED_BY_R = re.compile(r'"[^"]*" +[^\s,;]')
@@ -203,7 +203,7 @@ def get_column(table: pd.DataFrame, name: str, role: str) -> pd.Series:
         columns = [str(column) for column in table.columns]
         mistake = unknown_name(f"{role} column", name, columns)
         if not columns:
-            mistake += " The cells have no columns; give a table of them as `labels`."
+            mistake += f" The cells have no columns; give a table of them as {setting('labels')}."
         elif "choose from" not in mistake:
             mistake += f" The cells have the columns {', '.join(columns[:30])}."
         raise InputError(mistake)

@@ -13,7 +13,7 @@ from scipy import sparse
 from annobench.config.datasets import Orientation
 from annobench.data.notes import some
 from annobench.data.tables import likely_delimiter, open_text, plain, split_lines
-from annobench.errors import InputError
+from annobench.errors import InputError, setting
 from annobench.limits import check_limit, check_size
 
 FIRST_LINES = 12
@@ -26,6 +26,8 @@ GENE = re.compile(
 CELL = re.compile(r".*([ACGT]{10}|(?i:cell)[-_. ]?\d).*")
 GENE_CORNER = re.compile("(gene|symbol|feature)s?(id|name|symbol)?")
 CELL_CORNER = re.compile("(cell|barcode)s?(id|name|barcode)?")
+ROW_NUMBERS = re.compile(r"x|v1|n|no|nr|row|index|number|unnamed0|.*id|entrez.*|")
+GAPS = {"", "NA", "NaN", "nan"}
 TOTALS = {"total", "totals", "sum", "grandtotal"}
 THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 # Numeric columns that describe a row, as featureCounts writes them.
@@ -55,7 +57,13 @@ def read_text_matrix(
         ]  # fmt: skip
         check_limit("cells", len(header))
         matrix, described = _read_rows(chain([first], body), np.array(is_text), header, delimiter)
-
+    corner = _column_of_names(described, cell_columns)
+    if corner != described.columns[0] and _holds_counts(header[0], described.iloc[:, 0]):
+        counts = _numbers(list(described.iloc[:, 0]), 2, delimiter)
+        matrix = sparse.hstack([sparse.csr_matrix(counts[:, None]), matrix], format="csr")
+        is_text[0] = False
+    described = described.iloc[:, int(corner != described.columns[0]) :]
+    described = described.set_index(corner).rename_axis(None)
     across = pd.DataFrame(index=pd.Index(header)[: len(is_text)][~np.array(is_text)])
     if across.index.empty:
         raise InputError("no column holds counts")
@@ -65,11 +73,10 @@ def read_text_matrix(
     if plain(across.index[-1]) in TOTALS:
         matrix, across = matrix[:, :-1], across[:-1]
     if orientation is None:
-        orientation = _orientation(header[0], described.index, across.index, cell_names)
+        orientation = _orientation(corner, described.index, across.index, cell_names)
     if orientation == "cells_by_genes":
-        check_size(*matrix.shape)
+        check_size(matrix.shape[0], 0)
         return AnnData(matrix, obs=described, var=across)
-    check_size(*matrix.shape[::-1])
     return AnnData(matrix.T.tocsr(), obs=across, var=described)
 
 
@@ -98,7 +105,7 @@ def _read_rows(
     text_at = np.flatnonzero(is_text).tolist()
     position = (np.cumsum(~is_text) - 1).astype(np.int32)
     width = len(is_text)
-    texts, columns, values = [], [], []
+    texts, columns, values, gaps = [], [], [], {}
     for number, row in rows:
         if len(row) < width or any(row[width:]) or any(header[width:]):
             raise InputError(f"row {number} has {len(row)} fields, and the header {len(header)}")
@@ -106,7 +113,11 @@ def _read_rows(
         for at in text_at:
             row[at] = "0"
         filled = [at for at, field in enumerate(row[:width]) if field != "0"]
-        numbers = _numbers([row[at] for at in filled], number, delimiter)
+        fields = [row[at] for at in filled]
+        if found := GAPS.intersection(fields):
+            gaps[len(values)] = f"row {number} has {min(found)!r}"
+            fields = ["nan" if field in GAPS else field for field in fields]
+        numbers = _numbers(fields, number, delimiter)
         columns.append(position[filled][numbers != 0])
         values.append(numbers[numbers != 0])
         check_limit("cells", len(values))
@@ -115,12 +126,43 @@ def _read_rows(
     matrix = sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), starts), shape)
     names = [header[at] or f"Unnamed: {at}" for at in text_at]
     described = pd.DataFrame(texts, columns=names)
-    described = described.loc[:, [True, *(described.iloc[:, 1:] != "").any()]]
-    # Row numbers before the names, as pandas and R write them.
-    has_numbers = described.shape[1] > 1 and described.iloc[:, 0].str.isdigit().all()
-    is_named = has_numbers and not header[0] and described.iloc[:, 1].nunique() > len(texts) / 2
-    index = described.columns[1 if is_named else 0]
-    return matrix, described.iloc[:, int(is_named) :].set_index(index).rename_axis(None)
+    _check_gaps(matrix, gaps)
+    return matrix, described.loc[:, [True, *(described.iloc[:, 1:] != "").any()]]
+
+
+def _check_gaps(matrix: sparse.csr_matrix, gaps: dict[int, str]) -> None:
+    """Gaps may fill a row or a column, which is then a gene that was not measured."""
+    if not gaps:
+        return
+    rows, columns = (positions[np.isnan(matrix.data)] for positions in matrix.nonzero())
+    is_in_full_row = np.bincount(rows)[rows] == matrix.shape[1]
+    is_stray = ~is_in_full_row & (np.bincount(columns)[columns] < matrix.shape[0])
+    if is_stray.any():
+        raise InputError(
+            f"{gaps[rows[is_stray][0]]} where a count should be. Write 0 for no counts."
+        )
+
+
+def _column_of_names(described: pd.DataFrame, cell_columns: Collection[str]) -> str:
+    """The first column, unless it holds numbers and a later one holds names."""
+    if described.iloc[:, 0].str.fullmatch(NUMBER).all():
+        for name, values in described.iloc[:, 1:].items():
+            is_varied = values.nunique() > len(values) / 2 and name not in {
+                *cell_columns,
+                *ROW_DETAILS,
+            }
+            if is_varied and values.str.fullmatch(NUMBER).mean() < 0.5:
+                return str(name)
+    return described.columns[0]
+
+
+def _holds_counts(name: str, numbers: pd.Series) -> bool:
+    """Or row numbers or numeric ids, which differ in every row."""
+    return (
+        bool(name)
+        and not ROW_NUMBERS.fullmatch(plain(name))
+        and not (len(numbers) > FIRST_LINES and numbers.is_unique and numbers.str.isdigit().all())
+    )
 
 
 def _numbers(fields: list[str], row_number: int, delimiter: str) -> np.ndarray:
@@ -168,5 +210,5 @@ def _orientation(
             return "genes_by_cells" if lead > 0 else "cells_by_genes"
     raise InputError(
         f"its rows ({some(down, 3)}) and columns ({some(across, 3)}) could each be the genes. "
-        "Head the first column `gene` or `cell`, or set `orientation`."
+        f"Head the column of names `gene` or `cell`, or set {setting('orientation')}."
     )

@@ -28,15 +28,15 @@ class Aligned(ExperimentSpec):
             reason = "alignment needs R and Seurat: `make setup` installs them"
             yield Task("", case.query, case.reference, skip=("not_installed", reason))
             return
-        from annobench.data.genes import match_genes
+        from annobench.data.pairing import pair_up
         from annobench.data.store import write_cells
         from annobench.tasks.alignment import align
 
-        reference, query = case.file(case.reference or case.query), case.file(case.query)
-        genes = match_genes(reference.var, query.var)
-        reference.var_names, query.var_names = list(genes.reference), list(genes.query)
+        pair = pair_up(case.file(case.reference or case.query), case.file(case.query))
         files = [case.folder / f"{side}-{case.seed}.h5ad" for side in ("query", "reference")]
-        for cells, file in zip(align(reference, query, case.seed)[::-1], files, strict=True):
+        for cells, file in zip(
+            align(pair.reference, pair.query, case.seed)[::-1], files, strict=True
+        ):
             write_cells(cells, case.outdir / file)
         yield Task("", Side(str(files[0])), Side(str(files[1])))
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from annobench.designs._series import SeriesOfShares, step
+from annobench.errors import NotApplicableError
 from annobench.tasks.task import Task
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ class Reads(SeriesOfShares):
     level_name = "Share of reads kept, by thinning counts"
 
     def tasks(self, case: Case) -> Iterator[Task]:
+        if case.file(case.query).uns.get("values") == "relative":
+            raise NotApplicableError("thinning needs true counts, and the query has none")
         for level, repeat, reference, query in self.steps(case):
             yield step("reads", level, repeat, reference, replace(query, reads=level))
 

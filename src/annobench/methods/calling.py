@@ -11,6 +11,7 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.config.methods import MethodSpec
+from annobench.data.pairing import holds_counts
 from annobench.errors import InputError, NotApplicableError, unknown_name
 from annobench.methods.contract import Markers, Prediction
 from annobench.methods.steps.expression import is_aligned
@@ -30,8 +31,19 @@ def call_method(
     """The prediction, and the seconds from counts in memory to labels.
 
     A method that needs markers and is given none gets the reference's top ten, off the clock.
+    A cell with no counts in the genes that both sides share gets no type.
     """
+    has_evidence = holds_counts(query, (query if reference is None else reference).var_names)
+    if not has_evidence.any():
+        raise NotApplicableError("no query cell has a count in the shared genes")
+    if not has_evidence.all():
+        query = query[has_evidence].copy()
     _check_applicable(spec, reference, query)
+    if reference is None and markers is not None:
+        # These cells stay in the query: a mixture or a clustering is fitted on them too.
+        has_marker = holds_counts(query, [gene for genes in markers.values() for gene in genes])
+    else:
+        has_marker = np.ones(query.n_obs, dtype=bool)
     if spec.needs != "reference" and markers is None:
         markers = _markers_from(reference, spec)
     given = {"reference": [reference], "markers": [markers]}.get(spec.needs, [reference, markers])
@@ -48,12 +60,20 @@ def call_method(
     start = time.perf_counter()
     answer = function(*given, query, **params)
     seconds = time.perf_counter() - start
-    return _as_prediction(answer, cells), seconds
+    prediction = _as_prediction(answer, cells)
+    if not (has_evidence.all() and has_marker.all()):
+        rows = np.full(len(has_evidence), -1)
+        rows[np.flatnonzero(has_evidence)[has_marker]] = np.flatnonzero(has_marker)
+        prediction = prediction.take(rows)
+    return prediction, seconds
 
 
 def _check_applicable(spec: MethodSpec, reference: AnnData | None, query: AnnData) -> None:
     if is_aligned(query) and not spec.takes_aligned:
         raise NotApplicableError("needs counts, and aligned values are normalised, some negative")
+    sides = [query] if reference is None else [query, reference]
+    if spec.needs_counts and any(cells.uns.get("values") == "relative" for cells in sides):
+        raise NotApplicableError("needs true counts, which these normalised values don't give back")
     sizes = [("query cells", query.n_obs, spec.min_query_cells)]
     if reference is not None:
         shared = int(query.var_names.isin(reference.var_names).sum())

@@ -1,6 +1,7 @@
 cellassign:
   python: annobench.methods.cellassign:annotate
   needs: markers
+  needs_counts: true
   tool: cellassign
   implementation: package
   packages: [scvi-tools]

@@ -5,7 +5,8 @@ A method is `annotate(reference, query, **params)`, `annotate(markers, query, **
 if it names that parameter. `reference` and `query` are AnnData:
 
 - `X` is a CSR matrix of float32 counts, with sorted int32 indices and no stored zeros. If
-  `uns["values"]` is "aligned", it is already normalised and partly negative.
+  `uns["values"]` is "aligned", it is already normalised and partly negative. If it is "relative",
+  it holds each gene's share of 10,000, since the file had no true counts.
 - Gene names are unique and spelled alike on both sides, but the two lists may differ.
 - `reference.obs["cell_type"]` is categorical text, with sorted categories that all occur.
 """
@@ -28,6 +29,7 @@ class Prediction:
     confidence: np.ndarray | None = None  # higher is surer
     scores: pd.DataFrame | None = None  # a column for each type
     details: pd.DataFrame | None = None  # any other columns worth keeping
+    empty: np.ndarray | None = None  # the cells that held no evidence; the harness sets it
 
     @classmethod
     def from_codes(
@@ -41,3 +43,13 @@ class Prediction:
         labels = np.array([*types, None], dtype=object)[codes]
         table = None if scores is None else pd.DataFrame(scores, columns=list(types))
         return cls(labels, confidence, table)
+
+    def take(self, rows: np.ndarray) -> "Prediction":
+        """These rows, where -1 is a cell without evidence."""
+        scores, details = (
+            None if table is None else table.reset_index(drop=True).reindex(rows)
+            for table in (self.scores, self.details)
+        )
+        confidence = None if self.confidence is None else np.append(self.confidence, np.nan)[rows]
+        labels = np.append(self.labels, np.array([None]))[rows]
+        return Prediction(labels, confidence, scores, details, rows < 0)

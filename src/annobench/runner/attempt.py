@@ -36,7 +36,7 @@ def attempt(run: Run, function: Callable, report: Path) -> None:
 
 
 def _predict(run: Run, function: Callable) -> Outcome:
-    inputs = load_inputs(run.task, run.outdir, run.spec.keeps_empty_lists)
+    inputs = load_inputs(run.task, run.outdir, run.spec)
     try:
         prediction, seconds = call_method(
             run.spec,

@@ -35,8 +35,8 @@ def _dataset(order: dict[str, Any], folder: Path) -> Summary:
 
     cells = load_dataset(DatasetSpec(**order["spec"]), Path(order["cache"]))
     notes, credit = cells.uns.pop("notes"), cells.uns.pop("source")
+    values = cells.uns.pop("matrix")
     write_cells(cells, folder / "cells.h5ad")
-    values = "fractional counts" if (cells.X.data % 1).any() else "counts"
     return _sizes(cells) | {"values": values, "notes": list(notes), "credit": credit}
 
 

@@ -8,8 +8,17 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from annobench.config.methods import MethodSpec
 from annobench.data.genes import match_genes, match_markers
 from annobench.data.labels import match_labels
+from annobench.data.pairing import (
+    empty_cells_note,
+    holds_counts,
+    measured_genes,
+    pair_up,
+    renamed,
+    with_genes,
+)
 from annobench.data.store import read_cells
 from annobench.methods.contract import Markers
 from annobench.tasks.sampling import mislabel, thin_counts
@@ -28,7 +37,7 @@ class Inputs:
     notes: list[str]
 
 
-def load_inputs(task: Task, outdir: Path, keep_empty_lists: bool = False) -> Inputs:
+def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> Inputs:
     """`answers` has a row for each cell of `query`, in the same shuffled order."""
     rng = np.random.default_rng(task.seed)
     # The query comes first, so that its shuffled copy is made before the reference takes memory.
@@ -39,32 +48,55 @@ def load_inputs(task: Task, outdir: Path, keep_empty_lists: bool = False) -> Inp
     same_file = task.reference is not None and task.reference.file == task.query.file
     source = stored if same_file else None
     del stored
-
     answers = query.obs.filter(["cell_type", "group"]).rename(columns={"cell_type": "truth"})
     answers = answers.astype(object).reset_index(names="cell").set_axis(order)
-    reference, markers, notes = None, task.marker_lists, []
+    reference, markers, notes = None, task.marker_lists, list[str]()
     if task.reference:
         if source is None:
             source = read_cells(outdir / task.reference.file)
         reference = _take(source, task.reference, task.reference.cells, rng)
+        reference, query = _paired(task, reference, query, notes)
         labels = reference.obs["cell_type"].array.remove_unused_categories()
         if task.reference.wrong_labels:
             labels = mislabel(labels, task.reference.wrong_labels, rng)
-        genes = match_genes(reference.var, query.var)
-        reference = _bare(reference, "reference", genes.reference, cell_type=labels)
-        query, notes = _bare(query, "query", genes.query), [*genes.notes]
+        reference = _bare(reference, "reference", cell_type=labels)
         renames, label_notes = _spelling(task, labels.categories, answers["truth"])
         answers["truth"] = answers["truth"].map(lambda name: renames.get(name, name))
         answers["unseen"] = ~answers["truth"].isin(labels.categories)
         notes += label_notes
+        shared = list(reference.var_names)
     else:
-        lists = read_prepared(outdir / str(task.markers) / MARKERS_FILE)
-        match = match_markers(lists, query.var, keep_empty=keep_empty_lists)
-        markers, query, notes = match.markers, _bare(query, "query", match.genes), [*match.notes]
+        query = with_genes(query, measured_genes(query, None, notes))
+        match = match_markers(
+            read_prepared(outdir / str(task.markers) / MARKERS_FILE),
+            query.var,
+            keep_empty=bool(method and method.keeps_empty_lists),
+            as_published=bool(method and method.is_held_to_a_package),
+        )
+        markers, notes = match.markers, notes + match.notes
         answers["unseen"] = False
+        shared = [gene for genes in markers.values() for gene in genes]
+    notes += empty_cells_note(int((~holds_counts(query, shared)).sum()))
+    query = _bare(query, "query")
     if totals is not None:
         query = _with_totals(query, totals)
     return Inputs(reference, markers, query, answers, notes)
+
+
+def _paired(
+    task: Task, reference: AnnData, query: AnnData, notes: list[str]
+) -> tuple[AnnData, AnnData]:
+    is_one_dataset = task.reference is not None and task.reference.file == task.query.file
+    if task.query.whole_totals or (is_one_dataset and task.query.genes is None):
+        # Both sides are known to have been measured alike.
+        if not reference.var_names.equals(query.var_names):
+            genes = match_genes(reference.var, query.var)
+            reference, query = renamed(reference, genes.reference), renamed(query, genes.query)
+            notes += genes.notes
+        return reference, query
+    pair = pair_up(reference, query)
+    notes += pair.notes
+    return pair.reference, pair.query
 
 
 def _with_totals(query: AnnData, totals: np.ndarray) -> AnnData:
@@ -73,7 +105,7 @@ def _with_totals(query: AnnData, totals: np.ndarray) -> AnnData:
         sparse.hstack([query.X, sparse.csr_matrix(rest)], format="csr"),
         obs=query.obs,
         var=pd.DataFrame(index=[*query.var_names, OTHER_GENES]),
-        uns={"totals": "all_genes"},
+        uns={**query.uns, "totals": "all_genes"},
     )
 
 
@@ -97,8 +129,8 @@ def _take(
     return AnnData(matrix, obs=obs, var=var, uns=cells.uns)
 
 
-def _bare(cells: AnnData, prefix: str, genes: pd.Index, **columns: pd.Categorical) -> AnnData:
+def _bare(cells: AnnData, prefix: str, **columns: pd.Categorical) -> AnnData:
     """The matrix alone, under cell names that say nothing."""
     obs = pd.DataFrame(columns, index=[f"{prefix}{number}" for number in range(cells.n_obs)])
-    values = {"values": "aligned"} if cells.uns.get("values") == "aligned" else {}
-    return AnnData(cells.X, obs=obs, var=pd.DataFrame(index=list(genes)), uns=values)
+    values = {"values": cells.uns["values"]} if "values" in cells.uns else {}
+    return AnnData(cells.X, obs=obs, var=cells.var[[]], uns=values)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,12 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.data.counts import LOGGED, NEGATIVE, extract_counts, kind_of_values
+from annobench.data.counts import plan_reading
 from annobench.data.genes import match_markers
 from annobench.data.markers import read_markers
 from annobench.data.notes import counted, some
+from annobench.data.pairing import measured_genes, with_genes
+from annobench.data.values import Values, kind_of_values
 from annobench.errors import InputError, unknown_name
 from annobench.methods.contract import Markers
 from annobench.methods.maca.method import NEIGHBOURS, RESOLUTIONS, annotate
@@ -35,28 +38,26 @@ def _chosen_matrix(adata: AnnData, layer: str | None, use_raw: bool) -> tuple[An
 
 
 def _as_query(matrix: Any, var: pd.DataFrame, is_logged: bool | None, notes: list[str]) -> AnnData:
-    """In the contract's form. The user's matrix is shared only if tidying can't change it."""
+    """In the contract's form. Logarithms are used as they are, as in the authors' package."""
     if not sparse.issparse(matrix):
         matrix = sparse.csr_matrix(matrix[:])  # the slice reads a backed matrix
-    elif not (matrix.format == "csr" and matrix.has_canonical_format and matrix.data.all()):
-        matrix = sparse.csr_matrix(matrix, copy=True)
+    cells = AnnData(matrix)
+    cells.var = var
     kind = kind_of_values(matrix)
-    if kind == NEGATIVE:
+    if kind.scale == "z_scores":
         raise InputError(
             f"MACA needs counts or log-normalised values, and the matrix has {kind}. "
             "Point to them with `layer` or `use_raw=True`."
         )
-    is_logged = kind == LOGGED if is_logged is None else is_logged
+    is_logged = bool(kind.logarithm) if is_logged is None else is_logged
+    reading = replace(plan_reading(cells, "X", notes), values=Values("fractional"))
     # The columns of a repeated gene are summed, which is right only before the logarithm.
-    undo_log = is_logged and var.index.has_duplicates
-    cells = AnnData(matrix.expm1() if undo_log else matrix)
-    cells.var = var
-    query = extract_counts(cells, "X", notes)
-    if undo_log:
-        query.X = query.X.log1p()
-    if is_logged:
-        query.uns["values"] = "aligned"
-    return query
+    if is_logged and reading.genes.index.has_duplicates:
+        counts = reading.counts(matrix.expm1()).log1p()
+    else:
+        counts = reading.counts(matrix)
+    query = AnnData(counts, var=reading.var, uns={"values": "aligned"} if is_logged else {})
+    return with_genes(query, measured_genes(query, None, notes))
 
 
 def _marker_lists(

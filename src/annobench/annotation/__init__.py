@@ -1,0 +1,1 @@
+"""Labelling a user's cells, outside any benchmark."""

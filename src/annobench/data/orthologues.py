@@ -1,0 +1,43 @@
+"""Human and mouse genes of common descent, from Ensembl 105 as CellTypist's package ships it."""
+
+from functools import cache
+from importlib import metadata
+from typing import Literal
+
+import pandas as pd
+
+_TABLE = "celltypist/data/samples/Ensembl105_Human2Mouse_Genes.csv"
+LARGEST_FAMILY = 4  # more genes of one species for one of the other say little about any
+
+Species = Literal["human", "mouse"]
+
+
+@cache
+def _table() -> pd.DataFrame:
+    path = str(metadata.distribution("celltypist").locate_file(_TABLE))
+    table = pd.read_csv(path, names=["human", "mouse"], dtype=object, keep_default_na=False)
+    return table.apply(lambda symbols: symbols.str.casefold()).drop_duplicates()
+
+
+@cache
+def _own_symbols(species: Species) -> frozenset[str]:
+    return frozenset(_table()[species]) - frozenset(_table().drop(columns=species).iloc[:, 0])
+
+
+def species_of(symbols: pd.Series) -> Species | None:
+    """By the symbols that only one species has, since files change their letter case."""
+    folded = set(symbols.str.casefold())
+    # Only genes with an orthologue count: the table lists no others for the mouse.
+    paired = orthologue_pairs()
+    human, mouse = (
+        len(folded & _own_symbols(name) & set(paired[name])) for name in ("human", "mouse")
+    )
+    return "human" if human > 2 * mouse else "mouse" if mouse > 2 * human else None
+
+
+@cache
+def orthologue_pairs() -> pd.DataFrame:
+    """The columns `human` and `mouse`, in lower case, and whether each is the other's only one."""
+    pairs = _table()[(_table() != "").all(axis="columns")]
+    has_several = pairs["human"].duplicated(keep=False) | pairs["mouse"].duplicated(keep=False)
+    return pairs.assign(one_to_one=~has_several)

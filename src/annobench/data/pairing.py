@@ -1,0 +1,134 @@
+"""Which genes and cells hold evidence, once a query meets a reference or marker lists."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from annobench.data.counts import sum_columns, tidy
+from annobench.data.genes import match_genes
+from annobench.data.notes import counted
+
+# Among this many cells, a gene without one count says nothing that tells them apart.
+ENOUGH_CELLS = 100
+SURE_COUNTS = 20  # a gene with this many counts expected, whatever the cells' type, must be seen
+MOST_SURE_GENES_UNSEEN = 0.1
+PANEL_SHARE = 0.5  # a side that lacks more of what the other detects is a panel
+PANEL_GENES = 1000  # and so is one with fewer genes than this
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Both sides with shared genes spelled alike, and without the genes that hold no evidence."""
+
+    reference: AnnData
+    query: AnnData
+    rules: dict[str, int]  # how many genes each rule matched
+    notes: list[str]
+
+
+def pair_up(reference: AnnData, query: AnnData) -> Pair:
+    """Every query cell keeps its place."""
+    match = match_genes(reference.var, query.var)
+    reference, query = renamed(reference, match.reference), renamed(query, match.query)
+    notes = [*match.notes]
+    query = with_genes(query, measured_genes(query, reference, notes))
+    reference, query = cut_to_panel(reference, query, notes)
+    is_empty = ~holds_counts(reference, query.var_names)
+    if is_empty.any() and not is_empty.all():
+        notes.append(
+            f"Left out {counted(is_empty.sum(), 'reference cell')} with no counts in the genes "
+            "that both sides share."
+        )
+        reference = reference[~is_empty].copy()
+    return Pair(reference, query, match.rules, notes)
+
+
+def renamed(cells: AnnData, names: pd.Index) -> AnnData:
+    """Columns of one name are summed. A gene's old name stays as its symbol, unless it has one."""
+    if names.equals(cells.var_names):
+        return cells
+    var = cells.var if "symbol" in cells.var else cells.var.assign(symbol=cells.var_names)
+    return _with(cells, sum_columns(cells.X, names), var.set_axis(names)[~names.duplicated()])
+
+
+def with_genes(cells: AnnData, keep: np.ndarray) -> AnnData:
+    return cells if keep.all() else _with(cells, tidy(cells.X[:, keep]), cells.var[keep])
+
+
+def _with(cells: AnnData, matrix: object, var: pd.DataFrame) -> AnnData:
+    return AnnData(matrix, cells.obs, var.copy(), cells.uns, obsm=dict(cells.obsm))
+
+
+def measured_genes(query: AnnData, reference: AnnData | None, notes: list[str]) -> np.ndarray:
+    """False for the genes that count as absent.
+
+    Files pad with zeros the genes that were never measured. In a few cells a zero is evidence too,
+    so there it stays, unless genes are missing that every type of the reference would show.
+    """
+    is_seen = query.X.getnnz(axis=0) > 0
+    if is_seen.all() or not is_seen.any():
+        return np.ones(query.n_vars, dtype=bool)
+    keep = is_seen
+    if (query.X.getnnz(axis=1) > 0).sum() < ENOUGH_CELLS:
+        if reference is None:
+            keep = np.ones_like(is_seen)
+        elif not _is_padded(query, reference, is_seen):
+            keep = is_seen | query.var_names.isin(reference.var_names)
+    if not keep.all():
+        notes.append(f"Took {counted((~keep).sum(), 'gene')} with no count in the query as absent.")
+    return keep
+
+
+def _is_padded(query: AnnData, reference: AnnData, is_seen: np.ndarray) -> bool:
+    columns = reference.var_names.get_indexer(query.var_names)
+    is_seen, columns = is_seen[columns >= 0], columns[columns >= 0]
+    members = reference.obs.groupby("cell_type", observed=True).indices.values()
+    rates = np.array([reference.X[cells].getnnz(axis=0)[columns] / len(cells) for cells in members])
+    # In detections, which protocols share better than counts. Scaled by what the query does show.
+    shown = query.X.getnnz(axis=0)[query.var_names.isin(reference.var_names)].sum()
+    expected = rates.min(axis=0) * shown / max(rates.mean(axis=0).sum(), 1)
+    is_sure = expected >= SURE_COUNTS
+    if is_sure.sum() >= 10:
+        return bool((~is_seen[is_sure]).mean() > MOST_SURE_GENES_UNSEEN)
+    # Even one cell has most of the genes that are commonest in every type.
+    commonest = np.argsort(-rates.min(axis=0), kind="stable")[:30]
+    return bool(rates.min(axis=0)[commonest].mean() > 0.7 and is_seen[commonest].mean() < 0.25)
+
+
+def cut_to_panel(reference: AnnData, query: AnnData, notes: list[str]) -> tuple[AnnData, AnnData]:
+    """If one side is a panel, the other is cut to its genes, so that both are normalised alike."""
+    in_reference, in_query = (cells.X.getnnz(axis=0) for cells in (reference, query))
+    query_has = reference.var_names.isin(query.var_names)
+    reference_has = query.var_names.isin(reference.var_names[in_reference > 0])
+    if _is_panel(query_has, in_reference):
+        notes.append(
+            f"The query is a panel: the reference was cut to its {query_has.sum():,} genes."
+        )
+        reference = with_genes(reference, query_has)
+    if _is_panel(reference_has, in_query):
+        notes.append(
+            f"The reference is a panel: the query was cut to its {reference_has.sum():,} genes."
+        )
+        query = with_genes(query, reference_has)
+    return reference, query
+
+
+def _is_panel(has: np.ndarray, detections: np.ndarray) -> bool:
+    """`detections` are those of the other side's genes, and `has` says which this side has."""
+    share = detections[has].sum() / max(1, detections.sum())
+    return bool(share < (1 if has.sum() < PANEL_GENES else PANEL_SHARE))
+
+
+def holds_counts(cells: AnnData, genes: pd.Index | list[str]) -> np.ndarray:
+    """For each cell, whether it has a count in any of these genes."""
+    is_among = cells.var_names.isin(genes)
+    if is_among.all() or cells.uns.get("values") == "aligned":
+        return np.diff(cells.X.indptr) > 0
+    return cells.X @ is_among.astype(np.float32) > 0
+
+
+def empty_cells_note(number: int) -> list[str]:
+    note = f"{counted(number, 'cell')} with no counts in the shared genes got no type."
+    return [note] if number else []
