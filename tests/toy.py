@@ -1,7 +1,6 @@
 """Small made-up datasets, and the workflow's stages without Snakemake."""
 
 import json
-from importlib import import_module
 
 import anndata
 import numpy as np
@@ -11,7 +10,9 @@ from scipy import sparse
 from annobench.config.load import load_study
 from annobench.evaluate.tabulate import tabulate
 from annobench.plan.jobs import Plan
-from annobench.plan.workflow import manifest
+from annobench.plan.manifest import manifest
+from annobench.plan.staleness import is_stale
+from annobench.stages.__main__ import run_stage
 
 
 def toy_cells(types=("alpha", "beta", "gamma"), per_type=40, n_genes=300, seed=0):
@@ -44,17 +45,13 @@ def toy_config(folder, **changes):
     } | changes
 
 
-def run_stages(config):
-    """Runs the jobs whose output is missing, in this process, and returns the tables."""
+def run_stages(config, retry_failed=False):
+    """Runs the jobs whose output is stale, in this process, and returns the tables."""
     plan = Plan(load_study(config))
-    for stage, jobs, pattern in (
-        ("dataset", plan.datasets, "work/datasets/{}"),
-        ("tasks", plan.tasks, "work/tasks/{}"),
-        ("predict", plan.predictions, "predictions/{}.json"),
-    ):
+    stages = {"dataset": plan.datasets, "tasks": plan.tasks, "predict": plan.predictions}
+    for stage, jobs in (stages | {"analysis": plan.analyses}).items():
         for key, job in jobs.items():
-            output = plan.outdir / pattern.format(key)
-            if not output.exists():
-                log = plan.outdir / "logs" / stage / f"{key}.log"
-                import_module(f"annobench.stages.{stage}").run(job.json, output, log)
+            if is_stale(job, retry_failed):
+                order = type(job.order).model_validate(json.loads(job.json))
+                run_stage(stage, order, job.output, plan.outdir / "logs" / stage / f"{key}.log")
     return tabulate(json.loads(manifest(plan)), plan.outdir)

@@ -30,7 +30,7 @@ class Paper:
     figures: str | None = None
     # What the report says of the paper, above its findings and figures.
     section: str = ""
-    # An experiment's flag -> function(cells, runs, params, seed, outdir) -> rows for `tables`.
+    # An experiment's flag -> function(AnalysisOrder, records) -> rows for `tables`.
     analyses: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -5,15 +5,14 @@ import os
 import pytest
 from toy import toy_cells, toy_config
 
+from annobench.config.datasets import DatasetSpec
 from annobench.config.load import load_study
-from annobench.plan import code, methods
+from annobench.config.study import Study
+from annobench.plan import code, versions
 from annobench.plan.jobs import Plan
 
 
 def jobs(config):
-    # A process plans once, so these are kept for its lifetime.
-    for remembered in (code._file_digest, code._imports):
-        remembered.cache_clear()
     plan = Plan(load_study(config))
     return {
         key: job.title
@@ -75,12 +74,46 @@ def test_changed_code_reruns_that_method(config, tmp_path, file, method):
     assert new_jobs(before, config) == {f"{method}: inter on toy"}
 
 
-def test_a_new_package_version_reruns_the_methods_that_use_it(config, monkeypatch):
-    before, version = jobs(config), methods._version
+@pytest.mark.parametrize(
+    ("package", "title"), [("rdata", "one"), ("anndata", "one"), ("numpy", "cp-py: inter on toy")]
+)
+def test_a_new_package_version_reruns_what_uses_it(config, monkeypatch, package, title):
+    before, version = jobs(config), versions._version
     monkeypatch.setattr(
-        methods, "_version", lambda name: "99" if name == "PyYAML" else version(name)
+        versions, "_version", lambda name: "99" if name == package else version(name)
+    )
+    assert title in new_jobs(before, config)
+
+
+def test_a_package_that_one_method_imports_reruns_that_method_alone(config, tmp_path, monkeypatch):
+    (tmp_path / "helper.py").write_text("import pytest")
+    before, version = jobs(config), versions._version
+    monkeypatch.setattr(
+        versions, "_version", lambda name: "99" if name == "pytest" else version(name)
     )
     assert new_jobs(before, config) == {"mine: inter on toy"}
+
+
+def test_a_changed_default_is_noticed(config, monkeypatch):
+    before = jobs(config)
+    monkeypatch.setattr(DatasetSpec.model_fields["min_genes"], "default", 150)
+    try:
+        for model in (DatasetSpec, Study):
+            model.model_rebuild(force=True)
+        assert {"one", "two"} <= new_jobs(before, config)
+    finally:
+        monkeypatch.undo()
+        for model in (DatasetSpec, Study):
+            model.model_rebuild(force=True)
+
+
+def test_a_comment_in_our_own_code_changes_no_key(tmp_path, monkeypatch):
+    monkeypatch.setattr(code, "PACKAGE", tmp_path)
+    digests = []
+    for text in ("x = 1", "x = 1  # why", "x = 22"):
+        (tmp_path / "reader.py").write_text(text)
+        digests.append(code.code_behind(tmp_path / "reader.py").digest)
+    assert digests[0] == digests[1] != digests[2]
 
 
 def test_a_ports_fingerprint_covers_its_steps_and_no_other_port():

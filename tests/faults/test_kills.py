@@ -16,15 +16,16 @@ from commands import BIN, command, config_file, repeatable_scores, succeeds
 from misbehaving import method
 from toy import toy_config
 
-from annobench.runner.journal import noted_runs
+from annobench.plan.journal import noted_runs
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
 
-KILLS = int(os.environ.get("KILLS", "5"))
+KILLS = int(os.environ.get("KILLS", "6"))
 # A terminal signals the whole group; `kill` and the kernel, the one process.
 WAYS = {
     "SIGKILL": lambda pid: os.kill(pid, signal.SIGKILL),
     "Ctrl-C": lambda pid: os.killpg(pid, signal.SIGINT),
+    "SIGINT": lambda pid: os.kill(pid, signal.SIGINT),
     "SIGTERM to the group": lambda pid: os.killpg(pid, signal.SIGTERM),
     "SIGKILL to the group": lambda pid: os.killpg(pid, signal.SIGKILL),
     "SIGTERM": lambda pid: os.kill(pid, signal.SIGTERM),
@@ -143,6 +144,6 @@ def test_a_second_run_is_refused_and_a_kill_ends_a_methods_children(tmp_path, wh
         assert "another run is using" in second.stdout
         assert ["sleep", "600"] in processes_of(tmp_path)
     finally:
-        workflow.kill()
-        workflow.wait()
+        workflow.send_signal(signal.SIGKILL if when == "loading" else signal.SIGINT)
+        workflow.wait(60)
     assert eventually(lambda: not processes_of(tmp_path), 20), processes_of(tmp_path)

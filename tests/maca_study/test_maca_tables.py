@@ -18,7 +18,7 @@ from annobench.papers.maca2022.svm import svm_accuracies
 from annobench.papers.maca2022.table_1 import table_1
 from annobench.papers.maca2022.variants import varied
 from annobench.plan.jobs import Plan
-from annobench.plan.workflow import manifest
+from annobench.plan.manifest import manifest
 from annobench.report.figure import Results
 from annobench.report.gallery import save
 from annobench.report.style import RC

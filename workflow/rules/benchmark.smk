@@ -1,4 +1,6 @@
 rule dataset:
+    input:
+        RULES.inputs("dataset"),
     output:
         directory(OUT / "work/datasets/{key}"),
     log:
@@ -6,10 +8,10 @@ rule dataset:
     # Data come first, so that a fault in them stops the run before hours go to methods.
     priority: 1
     resources:
-        mem_mb=request("dataset", "mem_mb"),
-        runtime=request("dataset", "runtime"),
+        mem_mb=RULES.request("dataset", "mem_mb"),
+        runtime=RULES.request("dataset", "runtime"),
     params:
-        order=lambda wildcards: PLAN.datasets[wildcards.key].json,
+        order=RULES.order("dataset"),
     message:
         "Preparing {wildcards.key}"
     shell:
@@ -18,17 +20,17 @@ rule dataset:
 
 rule tasks:
     input:
-        lambda wildcards: PLAN.tasks[wildcards.key].inputs,
+        RULES.inputs("tasks"),
     output:
         directory(OUT / "work/tasks/{key}"),
     log:
         OUT / "logs/tasks/{key}.log",
     priority: 1
     resources:
-        mem_mb=request("tasks", "mem_mb"),
-        runtime=request("tasks", "runtime"),
+        mem_mb=RULES.request("tasks", "mem_mb"),
+        runtime=RULES.request("tasks", "runtime"),
     params:
-        order=lambda wildcards: PLAN.tasks[wildcards.key].json,
+        order=RULES.order("tasks"),
     message:
         "Making the tasks of {wildcards.key}"
     shell:
@@ -37,19 +39,20 @@ rule tasks:
 
 rule predict:
     input:
-        lambda wildcards: PLAN.predictions[wildcards.key].inputs,
+        RULES.inputs("predict"),
     output:
         OUT / "predictions/{key}.json",
     log:
         OUT / "logs/predictions/{key}.log",
-    threads: threads_of
+    threads: RULES.threads
     resources:
-        mem_mb=request("predict", "mem_mb"),
-        runtime=request("predict", "runtime"),
-        slurm_extra=lambda wildcards: "--exclusive" if PLAN.predictions[wildcards.key].alone else "",
+        mem_mb=RULES.request("predict", "mem_mb"),
+        runtime=RULES.request("predict", "runtime"),
+        gpu=RULES.gpus,
+        slurm_extra=RULES.slurm_extra,
     params:
-        order=lambda wildcards: PLAN.predictions[wildcards.key].json,
+        order=RULES.order("predict"),
     message:
         "Running {wildcards.key}"
     shell:
-        stage("predict")
+        "ANNOBENCH_THREADS={threads} " + stage("predict")

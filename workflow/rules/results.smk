@@ -1,88 +1,84 @@
 rule manifest:
+    input:
+        RULES.inputs("manifest"),
     output:
         OUT / "study.json",
     log:
         OUT / "logs/manifest.log",
     localrule: True
     params:
-        text=lambda wildcards: manifest(PLAN, workflow.configfiles),
+        order=RULES.order("manifest"),
     message:
         "Recording the study"
-    script:
-        "../scripts/write_text.py"
-
-
-rule svm:
-    input:
-        lambda wildcards: PLAN.svm[wildcards.key].inputs,
-    output:
-        OUT / "work/svm/{key}.json",
-    log:
-        OUT / "logs/svm/{key}.log",
-    resources:
-        mem_mb=request("svm", "mem_mb"),
-        runtime=request("svm", "runtime"),
-    params:
-        order=lambda wildcards: PLAN.svm[wildcards.key].json,
-    message:
-        "Training an SVM on the labels of {wildcards.key}"
     shell:
-        stage("svm")
+        stage("manifest")
+
+
+rule analysis:
+    input:
+        RULES.inputs("analysis"),
+    output:
+        OUT / "work/analyses/{key}.json",
+    log:
+        OUT / "logs/analyses/{key}.log",
+    resources:
+        mem_mb=RULES.request("analysis", "mem_mb"),
+        runtime=RULES.request("analysis", "runtime"),
+    params:
+        order=RULES.order("analysis"),
+    message:
+        "Analysing the labels: {wildcards.key}"
+    shell:
+        stage("analysis")
 
 
 rule tables:
     input:
-        manifest=OUT / "study.json",
-        rows=[OUT / f"predictions/{key}.json" for key in PLAN.predictions],
-        svm=[OUT / f"work/svm/{key}.json" for key in PLAN.svm],
-        tasks=[OUT / f"work/tasks/{key}" for key in PLAN.tasks],
-        datasets=[OUT / f"work/datasets/{key}" for key in PLAN.datasets],
+        RULES.inputs("tables"),
     output:
         report(OUT / "tables/scores.csv", category="Tables"),
     log:
         OUT / "logs/tables.log",
     resources:
-        mem_mb=request("results", "mem_mb"),
-        runtime=request("results", "runtime"),
+        mem_mb=RULES.request("tables", "mem_mb"),
+        runtime=RULES.request("tables", "runtime"),
     params:
-        code=code_of("tables"),
+        order=RULES.order("tables"),
     message:
         "Scoring the predictions"
     shell:
-        stage("tables", "{input.manifest:q}")
+        stage("tables")
 
 
 rule figures:
     input:
-        manifest=OUT / "study.json",
-        scores=OUT / "tables/scores.csv",
+        RULES.inputs("figures"),
     output:
         OUT / "figures/figures.json",
     log:
         OUT / "logs/figures.log",
     resources:
-        mem_mb=request("results", "mem_mb"),
-        runtime=request("results", "runtime"),
+        mem_mb=RULES.request("figures", "mem_mb"),
+        runtime=RULES.request("figures", "runtime"),
     params:
-        code=code_of("figures"),
+        order=RULES.order("figures"),
     message:
         "Drawing the figures"
     shell:
-        stage("figures", "{input.manifest:q}")
+        stage("figures")
 
 
 rule report:
     input:
-        manifest=OUT / "study.json",
-        figures=OUT / "figures/figures.json",
+        RULES.inputs("report"),
     output:
         report(OUT / "report.html", category="Report"),
     log:
         OUT / "logs/report.log",
     localrule: True
     params:
-        code=code_of("report"),
+        order=RULES.order("report"),
     message:
         "Writing the report"
     shell:
-        stage("report", "{input.manifest:q}")
+        stage("report")

@@ -10,10 +10,10 @@ from typing import Any
 from annobench.caches import cache_folder
 from annobench.cli.options import study_from
 from annobench.config.experiments import design_of
-from annobench.config.tasks_order import TasksOrder
 from annobench.errors import InputError
 from annobench.limits import check_limit
 from annobench.plan.jobs import Job, Plan
+from annobench.plan.orders import BuildOrder, DatasetOrder
 from annobench.plan.outdir import outdir_problems
 from annobench.plan.selection import SPLIT_THE_STUDY, Batch, expected_tasks
 from annobench.stages import dataset
@@ -27,8 +27,8 @@ def main(arguments: Namespace) -> None:
         plan = Plan(study.model_copy(update={"outdir": Path(scratch)}))
         plan.problems += outdir_problems(study.outdir)
         print("Data")
-        for key, job in plan.datasets.items():
-            _check_dataset(plan, job, plan.outdir / "work" / "datasets" / key)
+        for job in plan.datasets.values():
+            _check_dataset(plan, job)
         print("\nExperiments")
         runs = sum(map(_check_batch, [plan] * len(plan.batches), plan.batches, plan.tasks.values()))
     if missing := {name: one.missing for name, one in plan.installations.items() if one.missing}:
@@ -51,12 +51,12 @@ def _item(text: str, notes: list[str] | None = None) -> None:
         print(textwrap.fill(note, 100, initial_indent="    - ", subsequent_indent="      "))
 
 
-def _check_dataset(plan: Plan, job: Job, folder: Path) -> None:
-    section, name = job.order["section"], job.order["name"]
+def _check_dataset(plan: Plan, job: Job[DatasetOrder]) -> None:
+    section, name, folder = job.order.source.section, job.order.name, job.output
     if section == "simulations" or any(p.startswith(f"{section}.{name}:") for p in plan.problems):
         return
     try:
-        dataset.run(job.json, folder, folder / "log")
+        dataset.run(job.order, folder, folder / "log")
     except InputError as error:
         plan.problems.append(str(error))
         return
@@ -66,11 +66,11 @@ def _check_dataset(plan: Plan, job: Job, folder: Path) -> None:
     elif section == "markers":
         _item(f"{name}: markers for {summary['types']:,} types", summary["notes"])
     else:
-        sizes = "{cells:,} cells x {genes:,} genes, {values}, {types} types".format(**summary)
+        sizes = "{cells:,} cells x {genes:,} genes, {types} types, from {values}".format(**summary)
         _item(f"{name}: {sizes}", summary["notes"])
 
 
-def _check_batch(plan: Plan, batch: Batch, job: Job) -> int:
+def _check_batch(plan: Plan, batch: Batch, job: Job[BuildOrder]) -> int:
     """Prints what the batch's tasks are like, and gives its number of runs."""
     study, design = plan.study, plan.study.experiments[batch.experiment]
     details, notes = "", []
@@ -81,8 +81,9 @@ def _check_batch(plan: Plan, batch: Batch, job: Job) -> int:
     else:
         # A costly design is not run: whether its data fit together shows on the plain pair.
         plain = design_of("transfer")(kind="transfer") if design.costly else design
-        fields = {key: value for key, value in job.order.items() if key != "outdir"}
-        order = TasksOrder(**fields | {"design": plain.model_copy(update={"describe": []})})
+        order = job.order.tasks.model_copy(
+            update={"design": plain.model_copy(update={"describe": []})}
+        )
         try:
             task_set = build_tasks(order, plan.outdir, Path("work"))
         except InputError as error:

@@ -44,8 +44,9 @@ def build_parser() -> argparse.ArgumentParser:
         return command
 
     run = add("run", "Run the workflow. Other options, such as --cores N, go to Snakemake.")
+    run.add_argument("--retry-failed", action="store_true", help="run again whatever failed")
     run.add_argument(
-        "--retry-failed", action="store_true", help="run again whatever failed or was unavailable"
+        "--snakemake-output", action="store_true", help="show it, in place of the progress display"
     )
     add("check", "Check the config, the data and the packages, and run no method.")
     check_method = add("check-method", "Check that a method keeps the contract.")

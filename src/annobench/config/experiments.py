@@ -16,6 +16,9 @@ DESIGNS = "annobench.designs"
 Description = Literal["embedding", "gene_totals", "condition_numbers", "markers_expressed"]
 
 
+Figure = Literal["by_dataset", "by_level", "left_out", "rare_type"]
+
+
 class ExperimentSpec(Section):
     """What all kinds share. Each file in `designs/` has a subclass, with its own options."""
 
@@ -28,9 +31,7 @@ class ExperimentSpec(Section):
     # The queries are the parts of one dataset: `level` names a part, and is no condition.
     partitions: ClassVar[bool] = False
     criterion: ClassVar[Literal["score", "unknown_types", "rare_type"]] = "score"  # for ranks
-    figure: ClassVar[Literal["by_dataset", "by_level", "left_out", "rare_type"] | None] = (
-        "by_dataset"
-    )
+    figure: ClassVar[Figure | None] = "by_dataset"
     level_name: ClassVar[str] = "Level"
     # How like a new sample the query is: 0 a stress test, 1 the same dataset, 2 another dataset.
     realism: ClassVar[int] = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import yaml
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from annobench.config.base import Section
 
@@ -26,6 +26,10 @@ class MethodSpec(Section):
     features: Literal["genes", "pca"] = "genes"  # what a scikit-learn class is fitted on
 
     members: dict[str, "MethodSpec"] = {}  # the records of the methods that a consensus names
+
+    files: list[Path] = []  # that it reads where that can't be seen; a change runs it again
+    threads: int = Field(default=1, ge=1)
+    gpus: int = Field(default=0, ge=0)
 
     needs: Literal["reference", "markers", "reference_and_markers"] = "reference"
     packages: list[str] = []  # Python distributions

@@ -169,8 +169,8 @@ def _choose_matrix(matrices: dict[str, Any], kinds: dict[str, Values], notes: li
         return is_uncut, kind.are_counts, kind.scale == "counts", kind.scale != "relative"
 
     best = [name for name in usable if merit(name) == max(map(merit, usable))]
-    chosen = next((name for name in ("X", "counts") if name in best), None)
-    if chosen is None:
+    chosen: str = next((name for name in ("X", "counts") if name in best), "")
+    if not chosen:
         chosen = max(best, key=lambda name: matrices[name].shape[1])
         rivals = [name for name in best if matrices[name].shape == matrices[chosen].shape]
         if kinds[chosen].are_counts and not all(

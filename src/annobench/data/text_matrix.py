@@ -105,7 +105,7 @@ def _read_rows(
     text_at = np.flatnonzero(is_text).tolist()
     position = (np.cumsum(~is_text) - 1).astype(np.int32)
     width = len(is_text)
-    texts, columns, values, gaps = [], [], [], {}
+    texts, columns, values, gaps = [], [], list[np.ndarray](), {}
     for number, row in rows:
         if len(row) < width or any(row[width:]) or any(header[width:]):
             raise InputError(f"row {number} has {len(row)} fields, and the header {len(header)}")

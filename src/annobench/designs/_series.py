@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from annobench.config.experiments import ExperimentSpec
+from annobench.config.experiments import ExperimentSpec, Figure
 from annobench.tasks.task import Side, Task
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Series(ExperimentSpec):
-    figure = "by_level"
+    figure: ClassVar[Figure | None] = "by_level"
 
     levels: list[float] = []
     folds: int = Field(default=5, ge=2)  # a dataset without groups gives one of these as its query

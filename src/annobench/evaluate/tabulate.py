@@ -1,5 +1,6 @@
 """All the tables of a study. Each is always made, if only with its header."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,17 +11,17 @@ from annobench.evaluate.findings import judge, read_findings
 from annobench.evaluate.ranks import rank_methods
 from annobench.evaluate.stored_study import StoredStudy
 from annobench.paper import Paper, load, papers_named
-from annobench.runner.rows import read_rows
+from annobench.plan.records import read_records
 from annobench.statistics.cells import CellSummaries
 from annobench.statistics.certainty import certainty_tables
 from annobench.statistics.scores import score_runs
-from annobench.tasks.task import TaskSet, read_summary
+from annobench.tasks.task import TaskSet, read_prepared, read_summary
 
 Tables = dict[str, pd.DataFrame]
 
 
 def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
-    rows = [row for path in manifest["rows"] for row in read_rows(outdir / path)]
+    rows = [record.row() for path in manifest["rows"] for record in read_records(outdir / path)]
     task_sets = [TaskSet.read(outdir / folder) for folder in manifest["tasks"]]
     summaries = [
         order | read_summary(outdir / folder) for folder, order in manifest["datasets"].items()
@@ -32,7 +33,9 @@ def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
     tables["datasets"] = _datasets(summaries)
     tables["notes"] = _notes(summaries, task_sets)
     tables["ranks"] = rank_methods(tables["scores"], tables["types"])
-    analyses = {"svm": [row for path in manifest["svm"] for row in read_rows(outdir / path)]}
+    analyses = defaultdict[str, list](list)
+    for path in manifest.get("analyses", []):
+        analyses[Path(path).parts[2]] += read_prepared(outdir / path)["rows"]
     stored = StoredStudy(outdir, manifest, summaries, analyses)
     return _with_papers(tables, papers_named(manifest["papers"]), stored)
 

@@ -4,16 +4,19 @@ import importlib
 import importlib.util
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
 
 from annobench.config.methods import MethodSpec
 from annobench.errors import InputError, unknown_name
+from annobench.project import PACKAGE
 
 
 def load_method(spec: MethodSpec) -> Callable:
     """Imports all that the method needs, which can take longer than running it."""
+    _drop_bytecode(spec)
     # By name, so that a change in these two reruns only the methods that use them.
     if spec.r:
         return importlib.import_module("annobench.methods.r_function").load(spec)
@@ -29,6 +32,16 @@ def load_method(spec: MethodSpec) -> Callable:
     return function
 
 
+def _drop_bytecode(spec: MethodSpec) -> None:
+    """Python's cache misses an edit of the user's modules that keeps the size within a second."""
+    if spec.python and not spec.python.startswith("annobench."):
+        # By name, so that a change in planning reruns no method.
+        for path in importlib.import_module("annobench.plan.methods").code_of(spec).files:
+            if path.suffix == ".py" and not path.is_relative_to(PACKAGE):
+                with suppress(OSError):
+                    Path(importlib.util.cache_from_source(str(path))).unlink()
+
+
 def _import(name: str) -> ModuleType:
     if not name.endswith(".py"):
         sys.path.append(str(Path.cwd()))
@@ -40,8 +53,7 @@ def _import(name: str) -> ModuleType:
     if spec is None or spec.loader is None or not path.is_file():
         raise InputError(f"no such file: {name}")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    # Python's bytecode cache misses an edit that keeps the size within the same second.
-    exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
+    spec.loader.exec_module(module)
     return module
 
 

@@ -1,18 +1,25 @@
 """What is installed for each method, and the fingerprint that changes when it must run again."""
 
-from collections.abc import Iterable, Mapping
+import os
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from annobench.config.methods import MethodSpec
 from annobench.naming import digest
 from annobench.plan.code import Code, code_behind, module_file
+from annobench.plan.inputs import from_here
+from annobench.plan.versions import distributions_of, python_versions, software_digest
 from annobench.project import PACKAGE
 from annobench.rbridge.packages import r_versions
 
 GET_R = "install R, then run `make setup` or `pip install '.[r]'` in annobench's checkout"
+
+
+_NOT_OF_THE_RESULT = {"citation", "install", "exempt", "python", "r", "members"}
+_LIKE_A_PATH = re.compile(r"[^\n\0]{1,250}(/[^\n\0]+|\.[A-Za-z]\w{0,11})")
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,8 @@ class Installation:
     fingerprint: str
     versions: dict[str, str | None]
     missing: str  # what is missing and how to get it; empty if the method can run
+    sources: dict[str, str]  # the hashes of its code's files
+    named: set[str]  # files that its entry or its code names
 
 
 def source_file(spec: MethodSpec) -> Path | None:
@@ -30,7 +39,7 @@ def source_file(spec: MethodSpec) -> Path | None:
 
 def inspect_methods(methods: Mapping[str, MethodSpec]) -> dict[str, Installation]:
     """Asks R once, for all methods together, and loads none of them."""
-    code = {name: _code_of(spec) for name, spec in methods.items()}
+    code = {name: code_of(spec) for name, spec in methods.items()}
     r_names = {
         name: {"R", *spec.r_packages, *code[name].r_packages}
         if spec.r or spec.r_packages
@@ -42,27 +51,38 @@ def inspect_methods(methods: Mapping[str, MethodSpec]) -> dict[str, Installation
     installations = {}
     for name, spec in methods.items():
         needed = [*spec.packages, *(["rpy2"] if spec.r else [])]
-        versions = python_versions({*needed, *_distributions_of(code[name].modules)})
+        python_packages = {*needed, *distributions_of(code[name].modules)}
+        versions = python_versions(python_packages)
         versions |= {package: in_r[package] for package in sorted(r_names[name])}
+        source = source_file(spec)
         fingerprint = digest(
-            spec.model_dump(exclude={"citation", "install", "exempt", "python", "r", "members"}),
-            (spec.r or spec.python or "").rpartition(":")[2],
+            spec.model_dump(exclude=_NOT_OF_THE_RESULT),
+            # Two files with the same text can differ in what lies beside them.
+            spec.python or (spec.r and from_here(spec.r).removeprefix(from_here(PACKAGE))),
             code[name].digest,
             versions,
+            software_digest(python_packages),
         )
-        missing = _missing(spec, versions)
+        missing, sources = _missing(spec, versions), code[name].hashes
+        places = [Path(), *([source.parent] if source else [])]
+        quoted = (str(place / text) for text in code[name].quoted for place in places)
+        named = {*map(str, spec.files), *named_files(spec.params), *filter(os.path.isfile, quoted)}
         for member, found in inspect_methods(spec.members).items():
-            fingerprint, versions = (
-                digest(fingerprint, found.fingerprint),
-                versions | found.versions,
-            )
+            fingerprint = digest(fingerprint, found.fingerprint)
+            versions, sources = versions | found.versions, sources | found.sources
+            named |= found.named
             missing = missing or (found.missing and f"its member {member}: {found.missing}")
-        installations[name] = Installation(fingerprint, versions, missing)
+        installations[name] = Installation(fingerprint, versions, missing, sources, named)
     return installations
 
 
-def python_versions(distributions: Iterable[str]) -> dict[str, str | None]:
-    return {name: _version(name) for name in sorted(distributions)}
+def named_files(value: Any) -> Iterator[str]:
+    """The text within parameters that is a file's or folder's name, or looks like one."""
+    if isinstance(value, Mapping | list | tuple):
+        for one in value.values() if isinstance(value, Mapping) else value:
+            yield from named_files(one)
+    elif isinstance(value, str) and (_LIKE_A_PATH.fullmatch(value) or os.path.lexists(value)):
+        yield os.path.expanduser(value)  # noqa: PTH111
 
 
 def _missing(spec: MethodSpec, versions: dict[str, str | None]) -> str:
@@ -73,7 +93,7 @@ def _missing(spec: MethodSpec, versions: dict[str, str | None]) -> str:
     return f"needs {', '.join(absent)}{how}" if absent else ""
 
 
-def _code_of(spec: MethodSpec) -> Code:
+def code_of(spec: MethodSpec) -> Code:
     module = spec.sklearn.rpartition(".")[0] if spec.sklearn else ""
     if spec.python and not source_file(spec):
         module = spec.python.rpartition(":")[0]
@@ -90,18 +110,3 @@ def _code_of(spec: MethodSpec) -> Code:
     code = code_behind(*(entry for entry in entries if entry and entry.is_file()))
     code.modules |= {top} - {"", "annobench"}
     return code
-
-
-@cache
-def _version(distribution: str) -> str | None:
-    try:
-        return metadata.version(distribution)
-    except metadata.PackageNotFoundError:
-        return None
-
-
-def _distributions_of(modules: Iterable[str]) -> set[str]:
-    return {name for module in modules for name in _providers().get(module, [])}
-
-
-_providers = cache(metadata.packages_distributions)

@@ -1,9 +1,10 @@
 """What figures and reports are made from: a study's manifest and tables, and nothing else."""
 
+import json
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -22,6 +23,10 @@ class Results:
     study: dict[str, Any]  # the manifest
     folder: Path  # of the tables
     _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, outdir: Path) -> Self:
+        return cls(json.loads((outdir / "study.json").read_bytes()), outdir / "tables")
 
     def table(self, name: str) -> pd.DataFrame:
         if name not in self._tables:

@@ -14,6 +14,7 @@ from annobench.naming import seed_from
 from annobench.runner.predictions import write_predictions
 from annobench.runner.processes import own_peak_mb
 from annobench.runner.run import Outcome, Run, outcome_of
+from annobench.runner.trace import TRACE_FILE, start_trace
 from annobench.tasks.inputs import load_inputs
 
 
@@ -61,4 +62,5 @@ def _predict(run: Run, function: Callable) -> Outcome:
 if __name__ == "__main__":
     request, report = map(Path, sys.argv[1:])
     fresh_run = pickle.loads(request.read_bytes())
+    start_trace(report.with_name(TRACE_FILE))
     attempt(fresh_run, load_method(fresh_run.spec), report)

@@ -27,6 +27,8 @@ from annobench.config.study import Limits
 from annobench.lifetime import adopt_orphans, die_with_parent
 from annobench.runner import processes
 from annobench.runner.run import Outcome, Run, outcome_of
+from annobench.runner.trace import TRACE_FILE, start_trace
+from annobench.runner.watch import Use, traced
 
 LOADING_S = 60  # beyond the limit on a run, for start-up and a first compilation
 _FORK = multiprocessing.get_context("fork")
@@ -35,9 +37,12 @@ _FORK = multiprocessing.get_context("fork")
 class Host:
     """`with Host(...) as host: host.run(run)`. If the method won't load, every run says why."""
 
-    def __init__(self, spec: MethodSpec, limits: Limits, fresh: bool, log: Path) -> None:
-        self._limits = limits
+    def __init__(
+        self, spec: MethodSpec, limits: Limits, fresh: bool, threads: int, log: Path
+    ) -> None:
+        self._limits, self._threads = limits, threads
         self._scratch = tempfile.TemporaryDirectory(prefix="annobench-", ignore_cleanup_errors=True)
+        self.scratch = Path(self._scratch.name)
         self._connection, theirs = _FORK.Pipe()
         self._process = _FORK.Process(target=self._serve, args=(theirs, spec, fresh, log))
         self.load_failure: Outcome | None = None
@@ -68,10 +73,14 @@ class Host:
             raise outcome
         if outcome.status == "failed":
             # A full disk shows in many ways, and is never to be stored as the method's failure.
-            for folder in (Path(self._scratch.name), run.outdir):
+            for folder in (self.scratch, run.outdir):
                 if shutil.disk_usage(folder).free < processes.MB:
                     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
         return outcome
+
+    def uses(self) -> list[Use]:
+        """The files that were used in loading the method, and in every run so far."""
+        return traced(self.scratch / TRACE_FILE)
 
     def _receive(self) -> Any:
         while not self._has_answered():
@@ -88,7 +97,8 @@ class Host:
     def _serve(self, connection: Connection, spec: MethodSpec, fresh: bool, log: Path) -> None:
         self._connection.close()
         os.setsid()
-        os.environ.update(processes.ONE_THREAD, TMPDIR=self._scratch.name)
+        threads = dict.fromkeys(processes.THREAD_VARIABLES, str(self._threads))
+        os.environ.update(threads, TMPDIR=self._scratch.name)
         tempfile.tempdir = None
         adopt_orphans()
         _send_output_to(log)
@@ -100,6 +110,7 @@ class Host:
                 import annobench.runner.attempt  # noqa: F401
                 from annobench.methods.loading import load_method
 
+                start_trace(self.scratch / TRACE_FILE)
                 function = load_method(spec)
         except Exception as error:
             traceback.print_exc()
@@ -137,7 +148,7 @@ class Host:
     def _supervise(
         self, run: Run, function: Callable | None, connection: Connection
     ) -> Outcome | Exception:
-        report = Path(self._scratch.name) / "report"
+        report = self.scratch / "report"
         report.unlink(missing_ok=True)
         child = _FORK.Process(target=_start, args=(run, function, report, connection))
         start = time.monotonic()

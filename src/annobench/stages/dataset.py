@@ -1,49 +1,57 @@
 """Reads, downloads or simulates one dataset or marker set, into a folder."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from anndata import AnnData
 
 from annobench.config.datasets import DatasetSpec, MarkerSpec
-from annobench.config.splat import SplatParameters
 from annobench.data.download import UnavailableError
 from annobench.data.store import write_cells
 from annobench.errors import InputError
 from annobench.files import write_json
+from annobench.plan.orders import DatasetOrder, DatasetSource, MarkerSource, SimulatedSource
+from annobench.plan.receipts import seal
 from annobench.tasks.task import MARKERS_FILE, SUMMARY_FILE
 
 Summary = dict[str, Any]
 
 
-def run(argument: str, output: Path, log: Path) -> None:
-    order = json.loads(argument)
-    prepare = {"datasets": _dataset, "markers": _markers, "simulations": _simulation}
+ORDER = DatasetOrder
+
+
+def run(order: DatasetOrder, output: Path, log: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
     try:
-        summary = prepare[order["section"]](order, output)
+        match order.source:
+            case DatasetSource(spec=spec):
+                summary = _dataset(spec, order.cache, output)
+            case MarkerSource(spec=markers):
+                summary = _markers(markers, order.cache, output)
+            case simulation:
+                summary = _simulation(simulation, output)
     except UnavailableError as error:
         summary = {"unavailable": str(error)}
     except InputError as error:
-        raise InputError(f"{order['section']}.{order['name']}: {error}") from error
+        raise InputError(f"{order.source.section}.{order.name}: {error}") from error
+    order.check_sources()
     write_json(summary, output / SUMMARY_FILE)
+    seal(output)
 
 
-def _dataset(order: dict[str, Any], folder: Path) -> Summary:
+def _dataset(spec: DatasetSpec, cache: Path, folder: Path) -> Summary:
     from annobench.data.load import load_dataset
 
-    cells = load_dataset(DatasetSpec(**order["spec"]), Path(order["cache"]))
-    notes, credit = cells.uns.pop("notes"), cells.uns.pop("source")
-    values = cells.uns.pop("matrix")
+    cells = load_dataset(spec, cache)
+    notes, credit, values = (cells.uns.pop(key) for key in ("notes", "source", "matrix"))
     write_cells(cells, folder / "cells.h5ad")
     return _sizes(cells) | {"values": values, "notes": list(notes), "credit": credit}
 
 
-def _markers(order: dict[str, Any], folder: Path) -> Summary:
+def _markers(spec: MarkerSpec, cache: Path, folder: Path) -> Summary:
     from annobench.data.markers import load_markers
 
-    markers = load_markers(MarkerSpec(**order["spec"]), Path(order["cache"]))
+    markers = load_markers(spec, cache)
     write_json(markers.lists, folder / MARKERS_FILE)
     return {
         "types": len(markers.lists),
@@ -52,12 +60,13 @@ def _markers(order: dict[str, Any], folder: Path) -> Summary:
     }
 
 
-def _simulation(order: dict[str, Any], folder: Path) -> Summary:
+def _simulation(source: SimulatedSource, folder: Path) -> Summary:
     from annobench.simulate.pair import simulate_pair
 
-    options = {key: order[key] for key in ("seed", "simulator", "apart", "min_genes", "min_cells")}
     summary = {}
-    for side, cells in simulate_pair(SplatParameters(**order["splat"]), **options):
+    for side, cells in simulate_pair(
+        source.splat, **source.model_dump(exclude={"section", "splat"})
+    ):
         write_cells(cells, folder / f"{side}.h5ad")
         summary = _sizes(cells)
         del cells

@@ -1,13 +1,15 @@
 """Draws every figure, from the study's manifest and tables."""
 
-import json
 from pathlib import Path
 
+from annobench.plan.orders import ResultsOrder
+from annobench.plan.receipts import published, publishing
 from annobench.report.gallery import draw_figures
 from annobench.report.results import Results
 
+ORDER = ResultsOrder
 
-def run(argument: str, output: Path, log: Path) -> None:
-    manifest = Path(argument)
-    results = Results(json.loads(manifest.read_bytes()), manifest.with_name("tables"))
-    draw_figures(results, output.parent)
+
+def run(order: ResultsOrder, output: Path, log: Path) -> None:
+    with publishing(order, "figures", output, published(order.outdir, "tables")) as folder:
+        draw_figures(Results.of(order.outdir), folder)

@@ -1,23 +1,26 @@
 """Writes the report, and ends the run with a summary of what did not work."""
 
-import json
-import sys
 from pathlib import Path
 
 from annobench.errors import InputError
-from annobench.files import atomic
+from annobench.plan.orders import ResultsOrder
+from annobench.plan.progress import say
+from annobench.plan.receipts import published, publishing
 from annobench.report.page import render_page
 from annobench.report.results import Results
 from annobench.report.summary import summary
 
+ORDER = ResultsOrder
 
-def run(argument: str, output: Path, log: Path) -> None:
-    outdir = output.parent
-    results = Results(json.loads(Path(argument).read_bytes()), outdir / "tables")
-    print(summary(results.scores, outdir), file=sys.stderr)
+
+def run(order: ResultsOrder, output: Path, log: Path) -> None:
+    outdir = order.outdir
+    results = Results.of(outdir)
+    say(outdir, summary(results.scores, outdir))
     if not (results.scores["status"] == "ok").any():
         scores = outdir / "tables" / "scores.csv"
         raise InputError(f"no run gave a result, so there is no report; {scores} has each reason")
-    with atomic(output) as partial:
-        partial.write_text(render_page(results, outdir / "figures"), encoding="utf-8")
-    print(f"Report: {output}", file=sys.stderr)
+    inputs = [*published(outdir, "tables"), *published(outdir, "figures")]
+    with publishing(order, "report", output, inputs) as folder:
+        (folder / output.name).write_text(render_page(results, outdir / "figures"), "utf-8")
+    say(outdir, f"Report: {output}")

@@ -4,12 +4,17 @@ import json
 from pathlib import Path
 
 from annobench.evaluate.tabulate import tabulate
+from annobench.plan.orders import ResultsOrder
+from annobench.plan.receipts import publishing
 from annobench.tables import write_table
 
+ORDER = ResultsOrder
 
-def run(argument: str, output: Path, log: Path) -> None:
-    outdir = output.parents[1]
-    tables = tabulate(json.loads(Path(argument).read_text()), outdir)
-    # scores.csv comes last: it stands for them all.
-    for name in sorted(tables, key=lambda name: name == output.stem):
-        write_table(tables[name], output.with_stem(name))
+
+def run(order: ResultsOrder, output: Path, log: Path) -> None:
+    manifest = json.loads((order.outdir / "study.json").read_bytes())
+    summaries = [f"{folder}/summary.json" for folder in manifest["datasets"]]
+    inputs = ["study.json", *summaries, *manifest["rows"], *manifest["analyses"]]
+    with publishing(order, "tables", output, inputs) as folder:
+        for name, table in tabulate(manifest, order.outdir).items():
+            write_table(table, folder / f"{name}.csv")

@@ -1,13 +1,15 @@
 """Writes the tasks of one experiment on one dataset, pair or simulation, into a folder."""
 
-import json
 from pathlib import Path
 
-from annobench.config.tasks_order import TasksOrder
+from annobench.plan.orders import BuildOrder
+from annobench.plan.receipts import seal
 from annobench.tasks.build import build_tasks
 
+ORDER = BuildOrder
 
-def run(argument: str, output: Path, log: Path) -> None:
-    order = json.loads(argument)
-    outdir = Path(order.pop("outdir"))
-    build_tasks(TasksOrder(**order), outdir, output.relative_to(outdir)).write(output)
+
+def run(order: BuildOrder, output: Path, log: Path) -> None:
+    build_tasks(order.tasks, order.outdir, output.relative_to(order.outdir)).write(output)
+    order.check_sources()
+    seal(output)

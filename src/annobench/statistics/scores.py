@@ -8,7 +8,7 @@ import pandas as pd
 
 from annobench.files import stored
 from annobench.metrics.labels import METRICS, score
-from annobench.runner.rows import Row
+from annobench.plan.records import Row
 from annobench.statistics.cells import CellSummaries
 from annobench.statistics.runs import RUN
 from annobench.tables import read_table

@@ -1,7 +1,6 @@
 """Tests how well an SVM learns each method's stored labels on one dataset."""
 
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -9,28 +8,25 @@ from annobench.data.store import read_cells
 from annobench.files import atomic, stored
 from annobench.naming import digest
 from annobench.papers.maca2022.svm import svm_accuracies
-from annobench.papers.maca2022.variants import varied
-from annobench.plan.code import stage_digest
-from annobench.runner.rows import Row
+from annobench.plan.orders import AnalysisOrder
+from annobench.plan.records import Row, RunRecord
 from annobench.tables import read_table
 
 
-def learn_labels(
-    cells: Path, runs: list[Row], params: dict[str, dict[str, Any]], seed: int, outdir: Path
-) -> list[Row]:
+def learn_labels(order: AnalysisOrder, records: list[RunRecord]) -> list[Row]:
     """On each method's first run with its own parameters, and on the authors' labels."""
     runs = [
-        row
-        for row in runs
-        if row["status"] == "ok"
-        and row["repeat"] == 1
-        and not varied(row["variant"], params[row["method"]])
+        record.row()
+        for record in records
+        if record.status == "ok"
+        and record.tags["repeat"] == 1
+        and all(order.params[record.method][name] == one for name, one in record.params.items())
     ]
     if not runs:
         return []
-    tables = [_labels(outdir / row["predictions"]) for row in runs]
+    tables = [_labels(order.outdir / row["predictions"]) for row in runs]
     labellings = [*(table["label"] for table in tables), tables[0]["truth"]]
-    *accuracies, authors = _remembered(labellings, cells, seed, outdir)
+    *accuracies, authors = _remembered(labellings, order)
     return [
         {key: row[key] for key in ("dataset", "markers", "method")}
         | {
@@ -48,10 +44,10 @@ def _labels(path: Path) -> pd.DataFrame:
         return read_table(path, ["truth", "label"])
 
 
-def _remembered(labellings: list[pd.Series], cells: Path, seed: int, outdir: Path) -> list[float]:
+def _remembered(labellings: list[pd.Series], order: AnalysisOrder) -> list[float]:
     """Each labelling is learnt once, so that one more method costs one more test."""
-    folder = outdir / "work/svm/accuracies"
-    decided_by = str(cells.relative_to(outdir)), seed, stage_digest(__name__)
+    folder, cells, seed = order.memo, order.outdir / order.cells, order.seed
+    decided_by = order.cells, seed
     paths = [folder / digest(decided_by, labels.tolist()) for labels in labellings]
     new = {
         path: labels for path, labels in zip(paths, labellings, strict=True) if not path.exists()
