@@ -74,7 +74,7 @@ experiments:
   unknown:
     kind: unknown
     levels: [1, 2]
-    methods: [scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+    methods: *ports-and-classifiers
   rare: {kind: rare, levels: [5], methods: *ports-and-classifiers}
   reference_size: {kind: reference_size, levels: [0.1, 0.25, 0.5], methods: *ports-and-classifiers}
   label_noise: {kind: label_noise, levels: [0.1, 0.2, 0.4], methods: *ports-and-classifiers}

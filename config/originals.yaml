@@ -9,7 +9,8 @@ run:
   papers: [huang2021]
   experiments:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
-     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart]
+     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart,
+     unknown_apart]
   methods:
     [seurat-r, singler-r, cp-r, rpc-r, singlecellnet-r, scmap-r, chetah-r, scid-r, garnett-r, scina-r]
 

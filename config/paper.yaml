@@ -93,6 +93,14 @@ markers:
   cellmarker: {catalogue: cellmarker-1, species: human}
 
 simulations:
+  simulation-1: &simulation-1
+    splat:
+      n_cells: 2000
+      n_genes: 4000
+      group_prob: [0.1, 0.3, 0.3, 0.1, 0.2]
+      de_prob: [0.3, 0.2, 0.2, 0.3, 0.4]
+      de_fac_scale: [0.2, 0.5, 0.2, 0.5, 0.4]
+    seeds: [1, 2, 3, 4, 5] # the paper has one, which shows no spread
   simulation-2: &simulation-2
     splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3}
     levels:
@@ -109,6 +117,7 @@ simulations:
       "30": {n_groups: 30}
       "40": {n_groups: 40}
       "50": {n_groups: 50}
+    seeds: [1, 2]
   simulation-4: &simulation-4
     splat:
       n_cells: 2000
@@ -124,6 +133,7 @@ simulations:
       "20000": {n_cells: 20000}
       "25000": {n_cells: 25000}
       "50000": {n_cells: 50000}
+  simulation-1-apart: {<<: *simulation-1, apart: true}
   simulation-2-apart: {<<: *simulation-2, apart: true}
   simulation-3-apart: {<<: *simulation-3, apart: true}
   simulation-4-apart: {<<: *simulation-4, apart: true}
@@ -135,18 +145,15 @@ experiments:
     pairs: [simulation-5]
     launch: fresh
     repeats: 5
+    reruns: 0
     methods: &ports
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
-  unknown:
-    kind: unknown
-    pairs: [simulation-1]
-    levels: [1, 2]
-    methods: [scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
   genes:
     kind: genes
     pairs: [pancreas]
     levels: [5000, 10000, 15000]
+    drop: after_normalising
     repeats: 5
     describe: [gene_totals]
     methods: *ports

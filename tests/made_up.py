@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from annobench.metrics.labels import METRICS
+from annobench.metrics.labels import METRICS as LABEL_METRICS
+from annobench.metrics.open_set import open_set
 from annobench.statistics.cells import CellSummaries
 from annobench.statistics.certainty import certainty_tables
 from annobench.statistics.runs import RUN
 from annobench.statistics.scores import FIRST_COLUMNS
+
+METRICS = [metric.name for metric in LABEL_METRICS]
 
 
 def run(method, value, **fields):
@@ -15,6 +18,7 @@ def run(method, value, **fields):
     row = {"experiment": "intra", "dataset": "one", "task": "all", "method": method}
     row |= {"kind": "folds", "launch": "forked", "variant": "", "repeat": 1}
     row |= {"query_cells": 100, "reference_cells": 0, "wall_s": 1.0, "peak_mb": 100.0}
+    row |= {"method_s": 1.0, "method_mb": 50.0}
     if isinstance(value, str):
         return row | {"status": value} | fields
     return row | {"status": "ok", "types_used": 3} | dict.fromkeys(METRICS, value) | fields
@@ -42,7 +46,7 @@ def guessed(truth, accuracy, rng, names="ABC"):
     return np.array(list(names), dtype=object)[(codes + shifts) % len(names)]
 
 
-def certainty(runs, budget=None):
+def certainty(runs, budget=None, **study):
     """The tables of these (method, cells or status, fields)."""
     summaries, rows = CellSummaries(), []
     for method, answer, fields in runs:
@@ -50,6 +54,9 @@ def certainty(runs, budget=None):
             rows.append(run(method, answer, **fields))
         else:
             accuracy = (answer["truth"] == answer["label"]).mean()
-            rows.append(run(method, accuracy, query_cells=len(answer), **fields))
+            fields = {"query_cells": len(answer), "open_set": open_set(answer)} | fields
+            rows.append(run(method, accuracy, **fields))
             summaries.add(rows[-1], answer)
-    return certainty_tables(scores(rows), summaries, budget or {})
+    return certainty_tables(
+        scores(rows), pd.DataFrame(), summaries, {"budget": budget or {}} | study
+    )

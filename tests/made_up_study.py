@@ -2,17 +2,20 @@
 
 import json
 from itertools import product
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 
+from annobench.config.experiments import Description
 from annobench.config.methods import MethodSpec, built_in_methods
-from annobench.evaluate.ranks import rank_methods
 from annobench.papers.huang2021.extra_tables import huang_tables
-from annobench.report.figure import Results
+from annobench.report.results import Results, write_tables
+from annobench.statistics.cells import CellSummaries
+from annobench.statistics.certainty import certainty_tables
+from annobench.statistics.ranks import rank_methods
 from annobench.statistics.runs import RUN
 from annobench.statistics.scores import FIRST_COLUMNS
-from annobench.tables import write_table
 
 METRICS = ("accuracy", "ari", "v_measure", "nmi", "macro_f1", "unseen_rejected")
 
@@ -68,17 +71,20 @@ def write_study(outdir, runs, **tables):
     tables = cells_of(runs, {"alpha": 60, "beta": 40}) | tables
     tables |= {"scores": scores, "ranks": rank_methods(scores, tables["types"])}
     tables |= huang_tables(tables, None)
-    for name, table in (tables | {"scores": scores}).items():
-        write_table(table, outdir / "tables" / f"{name}.csv")
+    empty = pd.DataFrame(columns=["experiment", "dataset", "method"])
+    unsure = certainty_tables(scores, pd.DataFrame(), CellSummaries(), {})
+    others = dict.fromkeys([*get_args(Description), "notes", "claims", "datasets"], empty)
+    write_tables(others | unsure | tables, outdir / "tables")
     study = {
-        "papers": ["huang2021", "maca2022"],
+        "papers": ["huang2021"],
         "seed": 7,
         "simulator": "python",
         "limits": {"timeout_s": 60, "memory_mb": 1000},
         "experiments": {row["experiment"]: {"kind": row["kind"]} for row in runs},
         "methods": {method: record(method) for method in scores["method"].unique()},
         "datasets": {},
+        "pairs": {},
         "file_hashes": {"pair.h5ad": "0123abcd"},
     }
     (outdir / "study.json").write_text(json.dumps(study))
-    return Results.read(outdir / "study.json")
+    return Results.of(outdir)

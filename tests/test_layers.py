@@ -2,7 +2,9 @@
 
 import re
 
-from annobench.project import PACKAGE, ROOT
+from annobench.config.load import read_config
+from annobench.paper import known_papers
+from annobench.project import DEFAULT_CONFIG, PACKAGE, ROOT
 
 
 def test_imports_run_one_way():
@@ -16,3 +18,17 @@ def test_imports_run_one_way():
             imported = re.findall(r"(?:from|import) annobench\.(\w+)", path.read_text())
             upward += [f"{path.relative_to(PACKAGE)}: {name}" for name in imported if name in above]
     assert upward == []
+
+
+def test_the_engine_names_no_paper_and_none_of_their_experiments():
+    own = set(read_config(DEFAULT_CONFIG)["experiments"]) | {"parts", "composition"}  # plain words
+    theirs = {
+        name
+        for paper in known_papers().values()
+        for name in read_config(paper.study)["experiments"]
+    }
+    pattern = "|".join(
+        [r"annobench\.papers\.", *(f'"{name}"' for name in theirs - own - {"rare_types"})]
+    )
+    engine = (path for path in PACKAGE.rglob("*.py") if "papers" not in path.parts[-4:])
+    assert [path.name for path in engine if re.search(pattern, path.read_text())] == []

@@ -19,3 +19,9 @@ def seed_from(*parts: Any) -> int:
 def slug(name: str) -> str:
     """A safe file name. Two names can share one, so add a digest where that matters."""
     return re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:60] or "x"
+
+
+def file_name(prefix: str, name: str) -> str:
+    """Distinct for distinct names, also where a file system ignores letter case."""
+    safe = slug(name).lower()
+    return "-".join(filter(None, [prefix, safe, "" if safe == name else digest(name)[:6]]))

@@ -77,11 +77,11 @@ def what_methods_get(folder, change):
     changed = change(cells)
     (cells if changed is None else changed).write_h5ad(folder / "two.h5ad")
     plan, log = Plan(load_study(toy_config(folder))), folder / "log"
-    for key, job in plan.datasets.items():
-        dataset.run(job.json, plan.outdir / "work/datasets" / key, log)
-    ((key, job),) = plan.tasks.items()
-    tasks.run(job.json, plan.outdir / "work/tasks" / key, log)
-    return load_inputs(TaskSet.read(plan.outdir / "work/tasks" / key).tasks[0], plan.outdir)
+    for job in plan.datasets.values():
+        dataset.run(job.order, job.output, log)
+    (job,) = plan.tasks.values()
+    tasks.run(job.order, job.output, log)
+    return load_inputs(TaskSet.read(job.output).tasks[0], plan.outdir)
 
 
 @pytest.mark.parametrize(

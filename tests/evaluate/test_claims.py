@@ -18,13 +18,13 @@ DATASETS = [name for pair in CONFIG["pairs"].values() for name in pair.values()]
 REST = "scina scid chetah scmap garnett"
 
 
-def series(experiment, dataset, order, level="", top=0.99, failing="", **fields):
+def series(experiment, dataset, order, level="", top=0.99, failing="", how="failed", **fields):
     """The tools of `order`, each 0.01 behind the last."""
-    fields = {"kind": "transfer", "task": level, "level": level} | fields
+    fields = {"kind": "transfer", "task": level, "level": level, "query_cells": 2000} | fields
     return [
         run(
             f"{tool}-r",
-            "failed" if tool in failing.split() else top - place / 100,
+            how if tool in failing.split() else top - place / 100,
             experiment=experiment,
             dataset=dataset,
             **fields,
@@ -54,8 +54,11 @@ def real_runs():
         rows = series("intra", name, within, failing="garnett" * full)
         yield from lowered(rows, dict.fromkeys(["scina", "chetah", "scmap"], 0.2 * full))
     for name, experiment in product(CONFIG["pairs"], ["inter", "aligned"]):
-        yield from series(experiment, name, between, top=0.76 if name == "pbmc" else 0.99)
-    yield from series("inter", order=between, **simulated(1, 2000, 4000))
+        failing = {"failing": " ".join(between.split()[4:]), "how": "not_applicable"}
+        fields = {"top": 0.76 if name == "pbmc" else 0.99} | (
+            failing if experiment == "aligned" else {}
+        )
+        yield from series(experiment, name, between, **fields)
     for genes, loss in [(5000, 0.2), (10000, 0.1), (15000, 0)]:
         fields = {"kind": "genes", "query_genes": genes, "failing": "scina" * (genes == 5000)}
         rows = series("genes", "pancreas", between, str(genes), **fields)
@@ -66,17 +69,17 @@ def real_runs():
 
 
 def simulated_runs():
+    between = "seurat singler cp rpc scina singlecellnet scid chetah scmap garnett"
+    yield from series("inter", order=between, **simulated(1, 2000, 4000))
     order = f"singler rpc singlecellnet seurat cp {REST}"
     for step, level in enumerate(["low", "low-moderate", "moderate", "high"]):
         fields = simulated(2, 2000, 10000) | {"failing": "garnett" * (level == "low")}
-        yield from series("de_scale", order=order, level=level, top=0.95 + step / 100, **fields)
+        yield from series("de_scale", order=order, level=level, top=0.945 + step * 0.018, **fields)
     for count in range(10, 60, 10):
         ahead = f"singler rpc {'cp seurat' if count > 30 else 'seurat cp'} singlecellnet {REST}"
         fields = simulated(3, 10000, 20000) | {"failing": "garnett" * (count > 20)}
         yield from series("class_number", order=ahead, level=str(count), **fields)
-    for seed in (1, 2):
-        fields = simulated(4, 2000, 10000) | {"repeat": seed, "task": f"seed {seed}"}
-        yield from series("rare_types", order=order, **fields)
+    yield from series("rare_types", order=order, **simulated(4, 2000, 10000))
     for level in "12":
         fields = simulated(1, 2000, 4000) | {"kind": "unknown"}
         for row in series(
@@ -87,22 +90,31 @@ def simulated_runs():
         fields = simulated(5, cells, 20000) | {"launch": "fresh"}
         for row in series("scaling", order=order, level=str(cells), **fields):
             cost = cells / (1000 if row["method"] in ("singlecellnet-r", "cp-r") else 1)
-            yield row | {"wall_s": cost * 0.4, "peak_mb": cost * 2}
+            yield row | {"method_s": cost * 0.4, "peak_mb": cost * 2}
 
 
 def study():
-    rows = [*real_runs(), *simulated_runs()]
+    seeded = [
+        row | {"simulation_seed": seed, "task": f"{row['task']}, seed {seed}"}
+        for row, seed in product(simulated_runs(), range(5))
+        if seed < 2 or row["kind"] == "unknown"
+    ]
+    apart = [
+        row | {"experiment": f"{row['experiment']}_apart", "dataset": f"{row['dataset']}-apart"}
+        for row in seeded
+    ]
+    rows = [*real_runs(), *seeded, *apart]
     weak = ("seurat-r", "singlecellnet-r")
     by_type = [
         row | {"type": name, "cells": cells, "accuracy": accuracy}
         for row in rows
-        if row["experiment"] == "rare_types"
+        if row["experiment"].startswith("rare_types")
         for name, cells, accuracy in [("Group1", 900, 1), ("Group9", 4, row["method"] not in weak)]
     ]
     calls = [("CD4 T cell",) * 2, ("CD8 T cell", "CD4 T cell"), ("DC", "CD14+ monocyte")]
     confusion = [
         {column: row[column] for column in ("experiment", "dataset", "task", "method")}
-        | {"truth": truth, "label": label, "cells": 10}
+        | {"truth": truth, "label": label, "cells": 10, "unseen": False}
         for row in rows
         if row["dataset"] == "pbmc"
         for truth, label in [*calls, ("CD14+ monocyte",) * 2]
@@ -112,6 +124,7 @@ def study():
         "scores": scores(rows),
         "types": types(by_type).astype({"accuracy": float}),
         "confusion": pd.DataFrame(confusion),
+        "pairs": pd.DataFrame({"pair": [*CONFIG["pairs"]], "across_studies": True}),
         "datasets": pd.DataFrame({"dataset": DATASETS, "catalogue": entries}),
     }
 
@@ -119,17 +132,50 @@ def study():
 STUDY = study()
 
 
-def verdict(name, keep=None, where=None, table="scores", **changes):
+def verdict(name, keep=None, where=None, table="scores", repaired=False, **changes):
     changed = STUDY[table].query(keep).copy() if keep else STUDY[table].copy()
     for column, value in changes.items():
         changed.loc[changed.eval(where) if where else slice(None), column] = value
-    return judge({name: FINDINGS[name]}, huang_rules.RULES, STUDY | {table: changed}).iloc[0]
+    return judge(
+        {name: FINDINGS[name].model_copy(update={"repaired": repaired})},
+        huang_rules.RULES,
+        STUDY | {table: changed},
+    ).iloc[0]
 
 
 def test_the_papers_own_results_are_reproduced():
     table = judge(FINDINGS, huang_rules.RULES, STUDY).set_index("id")
     assert table["verdict"].to_dict() == {f"H{number}": "reproduced" for number in range(1, 29)}
     assert table["basis"].str.fullmatch("The paper's .*; R packages.").all()
+    repaired = table["verdict_repaired"].dropna()
+    assert list(repaired) == ["reproduced"] * 11
+
+
+def test_the_repaired_design_has_a_verdict_of_its_own():
+    where = "experiment == 'rare_types_apart' and method == 'singler-r' and type == 'Group9'"
+    row = verdict("H19", where=where, table="types", repaired=True, accuracy=0.4)
+    assert (row["verdict"], row["verdict_repaired"]) == ("reproduced", "not_reproduced")
+
+
+def test_seeds_that_disagree_decide_nothing():
+    row = verdict("H20", where="method == 'scmap-r' and simulation_seed < 2", unseen_rejected=1)
+    assert row["verdict"] == "inconclusive"
+    assert row["waits_for"] == "A margin wider than the spread between seeds."
+    assert verdict("H20", "simulation_seed == 0")["waits_for"] == "5 seeds of the simulation."
+
+
+def test_a_task_too_small_for_a_method_is_no_score_of_zero():
+    where = "method == 'seurat-r' and dataset == 'pbmc-3k'"
+    assert verdict("H1", where=where, status="not_applicable")["verdict"] == "reproduced"
+    assert (
+        verdict("H1", where="method == 'seurat-r'", accuracy=0, ari=0)["verdict"]
+        == "not_reproduced"
+    )
+    assert verdict("H1", query_cells=90)["waits_for"].startswith("Data of 500 cells or more")
+
+
+def test_start_up_does_not_decide_h21():
+    assert verdict("H21", simulated_cells=750)["verdict"] == "inconclusive"
 
 
 @pytest.mark.parametrize(
@@ -155,7 +201,7 @@ def test_the_papers_own_results_are_reproduced():
         ("H19", "method == 'seurat-r'", {"table": "types", "accuracy": 1}),
         ("H20", "method == 'scmap-r'", {"unseen_rejected": 1}),
         ("H21", "method == 'cp-r'", {"peak_mb": 1e6}),
-        ("H22", "method == 'rpc-r'", {"wall_s": 3600}),
+        ("H22", "method == 'rpc-r'", {"method_s": 3600}),
         ("H25", "dataset == 'tm-full-10x'", {"status": "ok"}),
         ("H27", "truth == 'DC'", {"table": "confusion", "label": "B cell"}),
     ],
@@ -167,7 +213,7 @@ def test_each_finding_can_be_refuted(name, where, changes):
 def test_our_time_limit_is_not_a_failure():
     row = verdict("H15", where="status == 'failed'", status="timeout")
     assert row["verdict"] == "inconclusive"
-    assert "Garnett reached a limit" in row["measured"]
+    assert row["waits_for"] == "Higher limits on time or memory for Garnett."
 
 
 def test_too_few_data_are_inconclusive():
@@ -203,7 +249,7 @@ def test_scraps_of_a_study_raise_no_error(seed):
     scraps = STUDY["scores"].sample(frac=0.1 + seed / 10, random_state=seed)
     scraps.loc[scraps.sample(frac=0.3, random_state=seed).index, "status"] = "failed"
     table = judge(FINDINGS, huang_rules.RULES, STUDY | {"scores": scraps})
-    assert (table["measured"] != "").all()
+    assert ((table["waits_for"] != "") == table["verdict"].isin(["inconclusive", "not_run"])).all()
 
 
 def test_a_users_own_study_runs_no_finding():

@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 from made_up import run, scores, types
 from scipy import stats
-from sklearn.metrics import v_measure_score
+from sklearn.metrics import adjusted_rand_score, f1_score, v_measure_score
 
-from annobench.evaluate.ranks import rank_methods
 from annobench.metrics.labels import score
 from annobench.papers.huang2021.extra_tables import huang_tables
 from annobench.papers.huang2021.panels import PACKAGES, PORTS, panels, paper_methods
 from annobench.papers.huang2021.wilcoxon import holm, signed_rank_test, wilcoxon_tests
+from annobench.statistics.ranks import rank_methods
 
 
-def ranked(rows, by_type=()):
+def ranked(rows, by_type=(), panel="all"):
     tables = {"scores": scores(rows), "types": types(by_type)}
     table = huang_tables(tables | {"ranks": rank_methods(*tables.values())}, None)["ranks"]
-    return table[table["panel"] == "all"].set_index(["criterion", "method"]).sort_index()
+    return table[table["panel"] == panel].set_index(["criterion", "method"]).sort_index()
 
 
 def random_runs(rng):
@@ -26,8 +26,8 @@ def random_runs(rng):
             dataset=dataset,
             task=task,
             launch="fresh",
-            wall_s=rng.lognormal(3 * task),
-            peak_mb=rng.lognormal(3 * task),
+            method_s=rng.lognormal(3 * task),
+            method_mb=rng.lognormal(3 * task),
         )
         for method in "abcd"
         for dataset, task in [("one", 0), ("one", 1), ("two", 2)]
@@ -40,7 +40,7 @@ def test_failing_never_raises_a_rank(seed):
     rows = random_runs(rng)
     before, victim = ranked(rows)["rank"], rows[rng.integers(len(rows))]
     if victim["status"] == "ok":
-        victim.update(status="timeout", wall_s=0.001, peak_mb=0.001)
+        victim.update(status="timeout", method_s=0.001, method_mb=0.001)
     change = (ranked(rows)["rank"] - before).xs(victim["method"], level="method")
     assert set(change.index) == {"intra", "time", "memory"}
     assert (change >= 0).all()
@@ -71,15 +71,26 @@ def test_what_is_not_ranked():
     assert table["failed"].sum() == 0
 
 
-def test_rejecting_every_cell_is_a_failure():
+def test_only_the_paper_ranks_unknown_types_by_rejection_alone():
     unknown = {"experiment": "unknown", "kind": "unknown"}
-    table = ranked(
-        [
-            run("blank", 0.0, types_used=0, unseen_rejected=1.0, **unknown),
-            run("fair", 0.5, unseen_rejected=0.3, **unknown),
-        ]
-    )
-    assert table.loc["unknown", "value"].to_dict() == {"blank": 0, "fair": 0.3}
+    rows = [
+        run("blank", 0.0, types_used=0, unseen_rejected=1.0, open_set=0, **unknown),
+        run("refuses", 0.45, unseen_rejected=0.9, open_set=0.4, **unknown),
+        run("fair", 0.9, unseen_rejected=0.3, open_set=0.8, **unknown),
+    ]
+    assert ranked(rows).loc["unknown", "rank"].to_dict() == {"blank": 3, "fair": 1, "refuses": 2}
+    papers = ranked(rows, panel="paper-criteria").loc["unknown", "value"]
+    assert papers.to_dict() == {"blank": 0, "fair": 0.3, "refuses": 0.9}
+
+
+def test_costs_that_cannot_be_told_apart_share_a_rank():
+    seconds = {"quick": 0.01, "as quick": 0.03, "slow": 10, "as slow": 11}
+    rows = [
+        run(name, 1, launch="fresh", method_s=own, wall_s=100 - own)
+        for name, own in seconds.items()
+    ]
+    ranks = ranked(rows).loc["time", "rank"]
+    assert list(ranks[list(seconds)]) == [1, 1, 3, 3]
 
 
 def test_rare_types_are_groups_7_to_9_where_drawn():
@@ -88,11 +99,13 @@ def test_rare_types_are_groups_7_to_9_where_drawn():
     ]
     drawn = {"Group1": 1, "Group6": 1, "Group7": 0.6, "Group8": 0.2}
     by_type = [rows[0] | {"type": name, "accuracy": value} for name, value in drawn.items()]
-    assert ranked(rows, by_type).loc["rare_types", "value"].to_dict() == {"a": 0.4, "b": 0}
+    papers = ranked(rows, by_type, "paper-criteria")
+    assert papers.loc["rare_types", "value"].to_dict() == {"a": 0.4, "b": 0}
+    assert ranked(rows, by_type).loc["rare_types", "value"].to_dict() == {"a": 1, "b": 0}
 
 
 def test_only_fresh_launches_are_timed():
-    fresh = [run("a", 1, task=time, wall_s=time, launch="fresh") for time in (1, 100)]
+    fresh = [run("a", 1, task=time, method_s=time, launch="fresh") for time in (1, 100)]
     table = ranked([*fresh, run("a", 1, experiment="inter"), run("b", 1, experiment="inter")])
     assert table.loc["time", "value"].to_dict() == {"a": 10}
 
@@ -141,6 +154,9 @@ def test_metrics(seed):
     assert score(truth[order], labels[order]) == pytest.approx(found)
     assert found["accuracy"] == np.mean(truth == labels)
     assert found["v_measure"] == pytest.approx(v_measure_score(truth, labels.astype(str)))
+    text = truth.astype(str), labels.astype(str)
+    assert found["ari"] == pytest.approx(adjusted_rand_score(*text))
+    assert found["macro_f1"] == pytest.approx(f1_score(*text, labels=list("ABC"), average="macro"))
     swapped = score(
         truth, np.array([{"A": "B", "B": "C", "C": "A"}[name] for name in truth], object)
     )

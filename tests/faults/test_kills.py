@@ -48,6 +48,7 @@ def study(folder, untidy=None):
     config = toy_config(
         folder,
         methods={"untidy": untidy or method("guesses_untidily", calls="calls")},
+        experiments={"intra": {"kind": "folds", "reruns": 0}},
         run={"experiments": ["intra"], "datasets": ["one"], "methods": ["untidy", "random"]},
     )
     return ["annobench", "run", "--cores", "2", *config_file(folder, config)]

@@ -5,24 +5,23 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from annobench.report.maca import FIGURES
 from matplotlib import rc_context
 from sklearn.metrics import adjusted_rand_score
 from toy import run_stages, toy_cells
 
 from annobench.config.load import load_study
 from annobench.errors import InputError
-from annobench.papers.maca2022 import from_cells
+from annobench.papers.maca2022 import from_cells, svm_analysis
+from annobench.papers.maca2022.figures import FIGURES
 from annobench.papers.maca2022.runs import dataset_table
 from annobench.papers.maca2022.svm import svm_accuracies
 from annobench.papers.maca2022.table_1 import table_1
-from annobench.papers.maca2022.variants import varied
 from annobench.plan.jobs import Plan
 from annobench.plan.manifest import manifest
-from annobench.report.figure import Results
 from annobench.report.gallery import save
+from annobench.report.results import Results
 from annobench.report.style import RC
-from annobench.stages import svm
+from annobench.stages import analysis
 from annobench.tables import read_table, write_table
 
 TYPES = ("alpha", "beta", "T cell")
@@ -62,13 +61,11 @@ def study(tmp_path_factory):
     }
     (folder / "lists.yaml").write_text(json.dumps(lists | {"Neurons": ["NONE"]}))
     config = study_config(folder)
-    config["run"] = {"experiments": list(config["experiments"])}
+    config["run"] = {"experiments": list(config["experiments"]), "papers": ["maca2022"]}
     without_svm = study_config(folder, use_svm=False) | {"run": config["run"]}
     run_stages(without_svm)
     plan = Plan(load_study(config))
     assert plan.predictions.keys() == Plan(load_study(without_svm)).predictions.keys()
-    for key, job in plan.svm.items():
-        svm.run(job.json, plan.outdir / f"work/svm/{key}.json", folder / "log")
     return plan, run_stages(config)
 
 
@@ -107,25 +104,23 @@ def test_composition_counts_every_cell_once(study):
 
 
 def test_names_are_matched_through_the_ontology(study):
-    row = study[1]["ontology"].iloc[0]
+    row = study[1]["maca_ontology"].iloc[0]
     assert (row["exact"], row["ancestor"]) == pytest.approx((2 / 3, 1 / 3), abs=0.1)
 
 
 def test_the_svm_learns_a_labelling_only_once(study, monkeypatch, tmp_path):
     plan, tables = study
     assert tables["maca_svm"]["authors_accuracy"].item() == 1
-    monkeypatch.setattr(svm, "svm_accuracies", lambda *_: pytest.fail("it learnt again"))
-    [(key, job)] = plan.svm.items()
-    svm.run(job.json, tmp_path / "again.json", tmp_path / "log")
-    first = plan.outdir / f"work/svm/{key}.json"
-    assert (tmp_path / "again.json").read_text() == first.read_text()
+    monkeypatch.setattr(svm_analysis, "svm_accuracies", lambda *_: pytest.fail("it learnt again"))
+    [job] = plan.analyses.values()
+    analysis.run(job.order, tmp_path / "again.json", tmp_path / "log")
+    assert (tmp_path / "again.json").read_text() == job.output.read_text()
 
 
 def test_every_figure_is_drawn_and_says_what_it_rests_on(study, tmp_path):
     plan, tables = study
-    for name, table in tables.items():
-        write_table(table, tmp_path / "tables" / f"{name}.csv")
-    results = Results(tmp_path, json.loads(manifest(plan)))
+    write_tables(tables, tmp_path)
+    results = Results(json.loads(manifest(plan)), tmp_path)
     with rc_context(RC | {"savefig.dpi": 100}):
         drawings = {one.name: one for painter in FIGURES for one in painter(results)}
         for drawing in drawings.values():
@@ -208,11 +203,6 @@ def test_votes_drop_cells_and_score_the_rest(tmp_path):
     table = from_cells.votes(runs_of("maca", "maca", predictions=["cells.csv"]), tmp_path)
     assert table["kept"].tolist() == [1] * 3 + [0.8] * 4 + [0.6] * 2
     assert table["ari"].tolist() == pytest.approx([1 / 6] * 3 + [1] * 6)
-
-
-def test_a_swept_value_equal_to_the_default_varies_nothing():
-    defaults = {"resolution": 1, "sizes": [3, 5], "score": "pliner"}
-    assert varied("resolution=1.0, sizes=[3, 5], score=cim", defaults) == ["score"]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
-import json
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from annobench.report.experiments import other_experiments
 from made_up_study import cells_of, run, write_study
 from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -12,7 +10,10 @@ from matplotlib.colors import to_rgba
 from matplotlib.text import Text
 
 from annobench.config.methods import built_in_methods
-from annobench.report import comparison, confusion, costs, gallery, ranks, rare_unknown, series
+from annobench.papers.huang2021.figures import FIGURES, comparison, ranks, rare_unknown, series
+from annobench.report import gallery
+from annobench.report.figures import costs
+from annobench.report.figures.experiments import experiment_figure
 from annobench.report.style import FAILED_GREY, RC, looks, short_names
 
 FAILED = {"status": "failed", "reason": "boom"}
@@ -77,7 +78,7 @@ def test_wilcoxon_marks_need_six_datasets(tmp_path, datasets, marks):
 def test_numbered_figures_show_one_implementation_of_the_papers_methods(tmp_path):
     methods = ["cp-py", "rpc-py", "cp-r", "svm"]
     results = write_study(tmp_path, [run("inter", method) for method in methods])
-    [numbered], [full] = comparison.huang_1(results), comparison.all_methods(results)
+    [numbered], [full] = comparison.huang_1(results), experiment_figure(results, "inter")
     assert names(numbered.figure.axes[0].get_yticklabels()) == methods[:2]
     assert numbered.basis.startswith("Shows Python ports (not the original packages).")
     assert names(full.figure.axes[0].get_yticklabels()) == methods
@@ -95,7 +96,7 @@ def test_without_the_papers_methods_figures_show_what_ran(tmp_path):
 def test_a_figure_says_when_it_is_smaller_than_the_papers(tmp_path, size, is_reduced):
     sizes = {"simulated_cells": size, "simulated_genes": 20000}
     runs = [run("class_number", "cp-py", level="10", **sizes)]
-    [drawing] = series.huang_2(write_study(tmp_path, runs))
+    [drawing] = FIGURES[1](write_study(tmp_path, runs))
     assert f"{size:,} query cells, 20,000 genes, 1 repeat" in drawing.basis
     assert ("reduced (paper: 10,000 cells)" in drawing.basis) == is_reduced
 
@@ -131,10 +132,10 @@ def test_fresh_and_forked_runs_never_share_a_figure(tmp_path):
         run("inter", "cp-py", wall_s=3, method_s=2),
     ]
     results = write_study(tmp_path, runs)
-    [fresh], [forked] = costs.huang_5(results), costs.time_memory(results)
+    [fresh], [forked] = series.huang_5(results), costs.time_memory(results)
     np.testing.assert_equal(line(fresh.figure.axes[0], "cp-py").get_ydata(), [30, np.nan])
     assert list(forked.figure.axes[0].lines[-1].get_xdata()) == [2]
-    assert not list(costs.huang_5(write_study(tmp_path, runs[2:])))
+    assert not list(series.huang_5(write_study(tmp_path, runs[2:])))
 
 
 def test_the_rank_heatmap_tells_failure_from_absence(tmp_path):
@@ -159,7 +160,7 @@ def test_repairs_compare_ranks_on_the_same_data(tmp_path):
 
 
 def test_confusion_rows_are_shares_of_the_true_type(tmp_path):
-    [drawing] = confusion.huang_s2(write_study(tmp_path, [run("inter", "cp-py", 0.75)]))
+    [drawing] = comparison.huang_s2(write_study(tmp_path, [run("inter", "cp-py", 0.75)]))
     axes = drawing.figure.axes[0]
     assert names(axes.get_xticklabels()) == ["alpha", "beta", "(no type)"]
     assert axes.collections[0].get_array().tolist() == [[0.75, 0, 0.25], [0, 0.75, 0.25]]
@@ -195,7 +196,8 @@ def test_thirty_methods_do_not_overlap(tmp_path):
 def test_users_names_stay_text_and_get_files_of_their_own(tmp_path):
     method = r"_$\frac$"
     runs = [run(name, method, level="$x^$") for name in ("../a b", "../A b")]
-    first, second = other_experiments(write_study(tmp_path, runs))
+    results = write_study(tmp_path, runs)
+    [first], [second] = (experiment_figure(results, name) for name in results.experiments)
     gallery.save(first, tmp_path / "figures")
     assert {method, "$x^$"} <= set(names(first.figure.findobj(Text)))
     assert first.name.lower() != second.name.lower()
@@ -221,19 +223,13 @@ def test_an_experiment_in_which_every_run_failed_is_still_drawn(tmp_path, experi
     assert {drawing.name for drawing in gallery.drawings(results)} - {"ranks", "huang-6"}
 
 
-def test_only_the_figures_of_an_earlier_run_are_removed(tmp_path, monkeypatch):
-    folder = tmp_path / "figures"
-    results = write_study(tmp_path, [run("inter", "cp-py")])
-    monkeypatch.setattr(gallery, "FIGURES", [ranks.huang_6])
-    gallery.draw_figures(results, folder / "figures.json")
-    own = {"huang-1-edited.png", "huang-6.svg", "mine.pdf"}
-    for name in own:
-        (folder / name).touch()
-    (folder / "figures.json").unlink()  # as Snakemake does before the job
-    monkeypatch.setattr(gallery, "FIGURES", [ranks.all_ranks])
-    gallery.draw_figures(results, folder / "figures.json")
-    kept = {path.name for path in folder.glob("[!.]*")}
-    assert kept == own | {"figures.json", "ranks.png", "ranks.pdf"}
-    assert [entry["name"] for entry in json.loads((folder / "figures.json").read_text())] == [
-        "ranks"
-    ]
+def test_the_pdf_has_no_title_and_the_png_has(tmp_path, monkeypatch):
+    [drawing] = comparison.huang_1(write_study(tmp_path, [run("inter", "cp-py")]))
+    titled = {}
+
+    def note(path, **_):
+        titled[path.suffix] = any("Figure 1" in text for text in names(drawing.figure.texts))
+
+    monkeypatch.setattr(drawing.figure, "savefig", note)
+    gallery.save(drawing, tmp_path)
+    assert titled == {".pdf": False, ".png": True}

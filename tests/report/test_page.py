@@ -8,7 +8,9 @@ import pytest
 from made_up_study import run, write_study
 
 from annobench.errors import InputError
-from annobench.report import gallery, ranks
+from annobench.plan.orders import ResultsOrder
+from annobench.report import gallery
+from annobench.report.figures import ranks
 from annobench.report.summary import summary
 from annobench.stages import report
 
@@ -17,19 +19,19 @@ MISSING = {"status": "not_installed", "reason": "needs Seurat: it is on CRAN"}
 
 
 def write_report(results):
-    listing, output = results.outdir / "figures" / "figures.json", results.outdir / "report.html"
+    outdir = results.folder.parent
+    listing, output = outdir / "figures" / "figures.json", outdir / "report.html"
     if not listing.exists():
         listing.parent.mkdir()
         listing.write_text("[]")
-    report.run(str(results.outdir / "study.json"), output, results.outdir / "log")
+    report.run(ResultsOrder(outdir=outdir, cache=outdir, key=""), output, outdir / "log")
     return output.read_text(encoding="utf-8")
 
 
 def test_users_text_is_escaped_everywhere(tmp_path):
-    (tmp_path / "run.log").write_bytes(b"\xff last words " + MARKUP.encode())
     runs = [
         run(MARKUP, MARKUP, dataset=MARKUP),
-        run(MARKUP, "svm", status="failed", reason=MARKUP, log="run.log"),
+        run(MARKUP, "svm", status="failed", reason=f"last words {MARKUP}", log="run.log"),
     ]
     fields = ["id", "verdict", "finding", "published", "measured", "basis", "rule"]
     tables = {
@@ -43,9 +45,9 @@ def test_users_text_is_escaped_everywhere(tmp_path):
 
 
 def test_the_page_holds_its_figures_and_refers_to_no_other_file(tmp_path, monkeypatch):
-    results = write_study(tmp_path, [run("inter", "cp-py")])
-    monkeypatch.setattr(gallery, "FIGURES", [ranks.all_ranks])
-    gallery.draw_figures(results, tmp_path / "figures" / "figures.json")
+    results = write_study(tmp_path, [run("inter", "cp-py"), run("intra", "cp-py")])
+    monkeypatch.setattr(gallery, "drawings", ranks.all_ranks)
+    gallery.draw_figures(results, tmp_path / "figures")
     page = write_report(results)
     targets = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert sum(target.startswith("data:image/png;base64,iVBOR") for target in targets) == 1
@@ -68,7 +70,7 @@ def test_a_study_of_marker_methods_alone_has_a_row_for_each_marker_set(tmp_path)
     ]
     page = write_report(write_study(tmp_path, runs))
     assert re.search(r"<td>own</td>\s*<td[^>]*>0\.600<", page)
-    assert "btab840" in page
+    assert "Xu et al. 2022" in page
 
 
 def test_the_summary_groups_by_method_and_reason(tmp_path):
@@ -95,7 +97,7 @@ def test_a_run_ends_by_naming_the_report(tmp_path, capsys):
 
 def test_a_run_without_any_result_fails_after_its_summary(tmp_path, capsys):
     results = write_study(tmp_path, [run("inter", "seurat-r", **MISSING)])
-    gallery.draw_figures(results, tmp_path / "figures" / "figures.json")
+    gallery.draw_figures(results, tmp_path / "figures")
     with pytest.raises(InputError, match="no run gave a result"):
         write_report(results)
     assert MISSING["reason"] in capsys.readouterr().err

@@ -7,9 +7,6 @@ import pytest
 from misbehaving import method
 from toy import run_stages, toy_cells, toy_config
 
-from annobench.config.load import load_study
-from annobench.plan.jobs import Plan
-from annobench.runner.retry import reopen_failures
 from annobench.tables import read_table
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
@@ -132,12 +129,11 @@ def test_retrying_redoes_only_the_failed_runs(tmp_path):
     config = config_for(
         tmp_path,
         {"flaky": method("fails_until", flag=f"{tmp_path}/flag")},
-        experiments={"inter": {"kind": "unknown", "levels": [1]}},
+        experiments={"inter": {"kind": "unknown", "levels": [1], "reruns": 0}},
     )
     assert list(run_stages(config)["scores"]["status"]) == ["ok", "failed", "ok"]
     (tmp_path / "flag").touch()
-    assert reopen_failures(Plan(load_study(config))) == 1
-    assert set(run_stages(config)["scores"]["status"]) == {"ok"}
+    assert set(run_stages(config, retry_failed=True)["scores"]["status"]) == {"ok"}
     assert (tmp_path / "flag.calls").read_text() == "." * 4
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,8 +7,10 @@ from made_up import cells, certainty, guessed
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
+from annobench.metrics.calibration import calibration_error
 from annobench.metrics.labels import score
-from annobench.statistics.confidence import accuracy_by_coverage, novelty_auroc
+from annobench.metrics.open_set import novelty_auroc, open_set
+from annobench.statistics.confidence import accuracy_by_coverage
 
 TRUTH = np.array(list("A" * 240 + "B" * 150 + "C" * 10), dtype=object)
 DONORS = np.tile(["d1", "d2", "d3", "d4"], 100)
@@ -54,7 +58,9 @@ def test_says_what_was_resampled(fields, resampled):
 )
 def test_only_new_seeds_are_new_evidence(tasks, resampled):
     fields = {"simulator": "python", "kind": "transfer"}
-    tables = certainty([("a", answer(0.8), fields | {"task": task}) for task in tasks])
+    tables = certainty(
+        [("a", answer(0.8), fields | {"task": task, "simulation_seed": task[5]}) for task in tasks]
+    )
     assert set(tables["intervals"]["resampled"]) == {resampled}
 
 
@@ -72,7 +78,7 @@ def test_donors_that_agree_by_chance_give_no_certainty():
     nearly = cells(TRUTH, ["B"] * 4 + list(TRUTH[4:]), group=DONORS)
     tables = certainty([("a", cells(TRUTH, TRUTH, group=DONORS), {}), ("b", nearly, {})])
     assert accuracies(tables).loc["a", "low"] == pytest.approx(0.9905, abs=1e-4)
-    assert set(accuracies(tables, "comparisons")["result"]) == {"tied"}
+    assert set(accuracies(tables, "comparisons")["result"]) == {"undecided"}
 
 
 def test_a_failed_fold_is_all_wrong():
@@ -124,7 +130,7 @@ def test_recommendation():
         ("oracle", answer(1), {"implementation": "control"}),
         ("cheap", answer(1), {"experiment": "inter", "kind": "transfer", "simulator": "python"}),
     ]
-    answers = [("best", "blind"), ("tied", "sharp"), ("rare_types", "sharp")]
+    answers = [("best", "blind"), ("undecided", "sharp"), ("rare_types", "sharp")]
     assert recommended(runs, {"seconds": None, "memory_mb": None}) == answers
     assert recommended(runs, {"seconds": 60, "memory_mb": None})[-1] == ("budget", "sharp")
     assert recommended(runs, {"seconds": 60, "memory_mb": 500})[-1] == ("budget", "cheap")
@@ -137,3 +143,59 @@ def test_recommendation_trusts_a_new_donor_over_a_random_fold():
     runs = [("a", answer(1), {}), ("b", answer(0.9), {})]
     runs += [("a", answer(0.5), donors), ("b", answer(0.8), donors)]
     assert recommended(runs)[0] == ("best", "b")
+
+
+def test_a_tie_must_be_shown_and_a_wide_gap_names_what_it_needs():
+    many = np.tile(TRUTH, 10)
+    same = certainty([(name, cells(many, many), {}) for name in "ab"])
+    assert set(same["comparisons"]["result"]) == {"tied"}
+    donors = np.tile(["d1", "d2"], 200)
+    weak = answer(np.tile([0.6, 0.9], 200), group=donors)
+    tables = certainty([("best", answer(0.976, group=donors), {}), ("weak", weak, {})])
+    row = tables["recommendation"].set_index("method").loc["weak"]
+    assert row["question"] == "undecided"
+    assert re.fullmatch(r"It is 2\d.\d points behind.* about \d donors or batches.", row["note"])
+
+
+def test_both_directions_of_a_pair_are_one_piece_of_evidence():
+    ends = {"ab": "ab", "ba": "ba", "cd": "cd", "ef": "ef"}
+    runs = [("a", answer(0.8), {"dataset": name, "kind": "transfer"}) for name in ends]
+    pairs = {name: {"origins": list(sides)} for name, sides in ends.items()}
+    assert set(certainty(runs, pairs=pairs)["intervals"]["resampled"]) == {"3 datasets"}
+
+
+def test_more_donors_win_over_a_pair_within_one_study():
+    pair = {"experiment": "inter", "kind": "transfer", "dataset": "halves"}
+    runs = [("a", answer(1), pair), ("a", answer(1, group=DONORS), {"level": "d1"})]
+    for origins, expected in (("xx", "intra"), ("xy", "inter")):
+        table = certainty(runs, pairs={"halves": {"origins": list(origins)}})["recommendation"]
+        assert table["experiment"][0] == expected
+
+
+def test_a_sweep_gets_intervals_and_tests():
+    runs = [
+        ("a", answer(accuracy), {"variant": f"k={k}", "task": f"all, k={k}"})
+        for k, accuracy in ((1, 0.6), (9, 0.9))
+    ]
+    results = accuracies(certainty(runs), "comparisons")["result"]
+    assert results.to_dict() == {"a (k=1)": "lower", "a (k=9)": "higher"}
+
+
+def test_the_open_set_score_counts_both_errors_and_informs_the_recommendation():
+    unseen = TRUTH == "B"
+    answers = {
+        "sound": cells(TRUTH, TRUTH, unseen=unseen, confidence=1.0 - unseen),
+        "blind": cells(TRUTH, TRUTH, unseen=unseen, confidence=1.0),
+        "refuses": cells(
+            TRUTH, [None] * 200 + list(TRUTH[200:]), unseen=unseen, confidence=1.0 - unseen
+        ),
+    }
+    assert [open_set(one) for one in answers.values()] == pytest.approx([1, 0.5, 0.2])
+    runs = [(name, one, {}) for name, one in answers.items()]
+    assert ("unknown_types", "sound") in recommended(runs)
+
+
+def test_calibration_error_is_the_gap_between_claim_and_accuracy():
+    table = cells("AAAA", "AAAB", probability=[0.95, 0.95, 0.55, 0.55])
+    assert calibration_error(table) == pytest.approx(0.05)
+    assert calibration_error(table.assign(label=list("BBBB"))) == pytest.approx(0.75)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
 from annobench.config.base import Section
+from annobench.config.methods import MethodSpec
 from annobench.errors import InputError, unknown_name
 
 DESIGNS = "annobench.designs"
@@ -45,6 +46,9 @@ class ExperimentSpec(Section):
 
     repeats: int = Field(default=1, ge=1)
     sweep: dict[str, list[Any]] = {}  # values to try, for each method that has the parameter
+    params: dict[str, Any] = {}  # for each method that has the parameter
+    marker_log2_fold_change: float | None = None  # in place of the methods' own
+    reruns: int = Field(default=3, ge=0)  # of a random method on each dataset, with other seeds
     launch: Literal["forked", "fresh"] = "forked"
     describe: list[Description] = []  # further tables about the tasks' data
     svm: bool = False  # also test how well an SVM learns each method's labels
@@ -64,9 +68,20 @@ class ExperimentSpec(Section):
 
     def for_tasks(self) -> Self:
         """Without what shapes no task, so that a change there makes none again."""
-        unused = ("datasets", "pairs", "markers", "methods", "svm", "title", "level_title")
+        unused = (
+            *("datasets", "pairs", "markers", "methods", "params", "reruns"),
+            *("svm", "title", "level_title"),
+        )
         fields = type(self).model_fields
         return self.model_copy(update={name: fields[name].default for name in unused})
+
+    def settings_for(self, method: MethodSpec) -> dict[str, Any]:
+        """What this experiment changes in a method's record."""
+        params = {name: value for name, value in self.params.items() if name in method.params}
+        changes: dict[str, Any] = {"params": method.params | params} if params else {}
+        if self.marker_log2_fold_change is not None and method.needs != "reference":
+            changes["marker_log2_fold_change"] = self.marker_log2_fold_change
+        return changes
 
     @property
     def repeat_numbers(self) -> range:

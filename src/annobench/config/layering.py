@@ -51,6 +51,10 @@ def lay_over(base: Raw, studies: Mapping[str, Raw], user: Mapping[str, Any]) -> 
         elif isinstance(entry, dict) and entry.get("methods") is None:
             like = _first_of_kind(base, "markers" if entry.get("kind") == "markers" else "transfer")
             entry = entry | {"methods": methods_beside(base["experiments"][like]["methods"])}
+        for paper in _names(merged["run"]["papers"]):
+            study = studies.get(paper, {})
+            if isinstance(entry, dict) and name in study.get("run", {}).get("experiments", []):
+                entry = study.get("as_published", {}) | entry
         merged["experiments"][name] = entry
     return merged
 
@@ -128,6 +132,8 @@ def _resolve_variant(name: str, entry: Any) -> Any:
             raise InputError(f"methods.{name}.method: {unknown_name('method', base, built_in)}")
         return entry
     record = built_in[base].model_dump()
+    if "params" in entry and record["random"] is False:
+        record["random"] = None  # other parameters may make it so
     changes = {key: value for key, value in entry.items() if key != "method"}
     if isinstance(changes.get("params"), dict):
         for key in changes["params"]:

@@ -13,6 +13,7 @@ from pydantic import Field, field_validator, model_validator
 from annobench.config.base import Section
 
 BUILT_IN_FOLDER = Path(__file__).parents[1] / "methods"
+SEED_PARAMETERS = {"seed", "random_state"}
 _EXPONENT = re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+")
 
 
@@ -46,6 +47,8 @@ class MethodSpec(Section):
     min_query_cells: int = 1
     min_shared_genes: int = 1
 
+    random: bool | None = None  # its labels vary with its seed; None lets reruns find that out
+    probabilities: bool | None = None  # its confidence is one; None lets the values decide
     tool: str = ""  # shared by a package's adapter and its ports, which get one colour
     implementation: Literal["package", "port", "native", "control"] = "native"
     citation: str = ""

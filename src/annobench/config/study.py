@@ -38,6 +38,13 @@ class PairSpec(Section):
     query: str
 
 
+class MetricSpec(Section):
+    python: str = Field(pattern=".+:.+")  # `file.py:function` or `package.module:function`
+    lower_is_better: bool = False
+    title: str = ""
+    files: list[Path] = []  # that it reads; a change scores the runs again
+
+
 class Limits(Section):
     """What one run of one method may take."""
 
@@ -76,6 +83,7 @@ class Study(Section):
     simulations: dict[str, SimulationSpec] = {}
     markers: dict[str, MarkerSpec] = {}
     methods: dict[str, MethodSpec] = {}
+    metrics: dict[str, MetricSpec] = {}
     experiments: dict[str, Experiment] = {}
     run: Selection = Selection()
 

@@ -22,6 +22,8 @@ from annobench.limits import check_limit
 
 __all__ = ["counts_of", "load_counts", "load_dataset", "read_any"]
 
+DONOR_COLUMNS = ["donor", "donor_id", "patient", "patient_id", "individual", "subject", "mouse.id"]
+LEAST_DONOR_CELLS = 10  # on average
 FEW_CELLS = 50
 RESERVED = ["unknown", "na"]
 LEAST_KEPT = 0.25  # a filter that keeps a smaller share of the cells does not suit the data
@@ -95,6 +97,11 @@ def _prepare(
                 "Fill it in, or choose the other cells with `subset`."
             )
 
+    elif column := find_column(cells, *DONOR_COLUMNS):
+        donors = as_text(cells[column]).loc[obs.index]
+        if (donors != "").all() and 1 < donors.nunique() <= len(donors) / LEAST_DONOR_CELLS:
+            obs = obs.assign(donor=donors)
+            notes.append(f"Intervals and tests take each value of {column!r} as a donor.")
     counts = extract_counts(data, layer, notes)
     detected = np.diff(counts.X.indptr)[obs.index]
     passed = obs[_passes(detected, "min_genes", spec.min_genes, "cell", "detected genes", notes)]

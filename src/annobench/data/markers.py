@@ -36,6 +36,7 @@ class MarkerLists:
     lists: dict[str, list[str]]
     notes: list[str]
     ontology_ids: dict[str, str]  # type -> `CL:0000236`, where the file gives one
+    of_any_size: dict[str, list[str]]  # before those with too few or too many genes were dropped
 
 
 def load_markers(spec: MarkerSpec, cache: Path) -> MarkerLists:
@@ -72,10 +73,10 @@ def _read(path: Path, spec: MarkerSpec, credit: str = "") -> MarkerLists:
         if database and not credit:
             notes.append(f"Markers: {database.name}, in the release of the file {path.name}.")
         rows = _of_tissue(_of_species(rows, spec.species), spec.tissue)
-        lists = _lists(rows, split=not (database and database.has_one_gene_per_row))
+        every = _lists(rows, split=not (database and database.has_one_gene_per_row))
         least, most = DATABASE_SIZES if database else (1, None)
-        lists = _of_size(lists, spec.min_markers or least, spec.max_markers or most, notes)
-    return MarkerLists(lists, notes + case_notes(lists), _ontology_ids(rows, lists))
+        lists = _of_size(every, spec.min_markers or least, spec.max_markers or most, notes)
+    return MarkerLists(lists, notes + case_notes(lists), _ontology_ids(rows, lists), every)
 
 
 def _gmt_entries(path: Path) -> list[tuple[str, str]]:

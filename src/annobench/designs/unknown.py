@@ -43,7 +43,11 @@ class Unknown(SeriesOfCounts):
                     f"leaving out {size} of {len(types)} shared types leaves none"
                 )
             is_full = self.markers_from == "full_reference"
-            lists = _markers_of(case, reference, query) if is_full else None
+            lists = (
+                _markers_of(case, reference, query, self.marker_log2_fold_change)
+                if is_full
+                else None
+            )
             for left_out in _some_sets(case, types, size):
                 kept = replace(reference, cells=labels.index[~labels.isin(left_out)].tolist())
                 what = f"without {' and '.join(left_out)}, types"
@@ -66,11 +70,14 @@ def _some_sets(case: Case, types: list[str], size: int) -> list[tuple[str, ...]]
     return sorted(drawn)
 
 
-def _markers_of(case: Case, reference: Side, query: Side) -> dict[str, list[str]]:
+def _markers_of(
+    case: Case, reference: Side, query: Side, least: float | None
+) -> dict[str, list[str]]:
     from annobench.methods.steps.markers import top_markers
     from annobench.tasks.inputs import load_inputs
 
-    return top_markers(load_inputs(Task("", query, reference), case.outdir).reference)
+    cells = load_inputs(Task("", query, reference), case.outdir).reference
+    return top_markers(cells) if least is None else top_markers(cells, min_log2_fold_change=least)
 
 
 DESIGN = Unknown

@@ -15,14 +15,18 @@ import yaml
 from annobench.config.base import Section
 
 Tables = Mapping[str, pd.DataFrame]
-COLUMNS = ["id", "verdict", "finding", "published", "measured", "basis", "rule"]
+COLUMNS = [
+    *("id", "verdict", "verdict_repaired", "finding", "published", "measured"),
+    *("measured_repaired", "waits_for", "waits_for_repaired", "basis", "rule"),
+]
 
 
 @dataclass(frozen=True)
 class Result:
-    holds: bool | None  # None if the data are too few to say; `measured` then says why
+    holds: bool | None  # None if the data are too few to say
     measured: str
     basis: str  # the paper's data and size or a stand-in; ports or packages
+    waits_for: str = ""  # the one thing that would let it be decided
 
 
 class NotRunError(Exception):
@@ -34,6 +38,7 @@ class Finding(Section):
     published: str
     rule: str  # the checks and the least data, in words
     checks: list[dict[str, Any]]  # each has `rule`, the function's name, and then its arguments
+    repaired: bool = False  # is judged again, with `repaired=True` given to each rule
 
 
 Rules = Mapping[str, Callable[..., Result]]
@@ -46,33 +51,36 @@ def read_findings(path: Path) -> dict[str, Finding]:
 
 
 def judge(findings: Mapping[str, Finding], rules: Rules, tables: Tables) -> pd.DataFrame:
-    rows = [
-        {"id": name, **finding.model_dump(exclude={"checks"}), **_verdict(finding, rules, tables)}
-        for name, finding in findings.items()
-    ]
+    rows = []
+    for name, finding in findings.items():
+        row = {"id": name, **finding.model_dump(), **_verdict(finding, rules, tables)}
+        if finding.repaired:
+            again = _verdict(finding, rules, tables, repaired=True)
+            row |= {f"{column}_repaired": text for column, text in again.items()}
+        rows.append(row)
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _verdict(finding: Finding, rules: Rules, tables: Tables) -> dict[str, str]:
+def _verdict(finding: Finding, rules: Rules, tables: Tables, **more: bool) -> dict[str, str]:
     """One check that fails refutes a finding; it is reproduced only if all hold."""
     results, lacking = [], []
     for check in finding.checks:
-        arguments = dict(check)
+        arguments = check | more
         try:
             results.append(rules[arguments.pop("rule")](tables, **arguments))
         except NotRunError as error:
             lacking.append(str(error))
+    waits = [*(result.waits_for for result in results if result.holds is None), *lacking]
     if not results:
         verdict = "not_run"
     elif any(result.holds is not None and not result.holds for result in results):
-        verdict = "not_reproduced"
-    elif lacking or any(result.holds is None for result in results):
-        verdict = "inconclusive"
+        verdict, waits = "not_reproduced", []
     else:
-        verdict = "reproduced"
+        verdict = "inconclusive" if waits else "reproduced"
     return {
         "verdict": verdict,
-        "measured": _sentences([*(result.measured for result in results), *lacking]),
+        "measured": _sentences([result.measured for result in results]),
+        "waits_for": _sentences([text[:1].upper() + text[1:] for text in waits[:1]]),
         "basis": _sentences([result.basis for result in results]),
     }
 

@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
+from typing import Any
 
 import pandas as pd
 from cellxgene_ontology_guide.supported_versions import CXGSchema
 
 from annobench.evaluate.ontology_names import NAMES
+from annobench.statistics.runs import RUN, trait
 
 CASE = ["dataset", "markers", "method"]
 # How a method's label relates to the authors'. Every cell has exactly one of these.
@@ -78,21 +81,45 @@ class CellOntology:
         return "descendant" if truth in self.terms[label]["ancestors"] else "unrelated"
 
 
+@cache
+def _ontology(own_names: tuple[tuple[str, str | None], ...]) -> CellOntology:
+    return CellOntology(dict(own_names))
+
+
+def ontology_of_runs(
+    tables: Mapping[str, pd.DataFrame],
+    summaries: list[dict[str, Any]],
+    own: Mapping[str, str | None],
+) -> dict[str, pd.DataFrame]:
+    """For the plain runs on real data, with a reference or with marker lists."""
+    runs = tables["scores"]
+    is_plain = trait(runs, "uses_markers") | (trait(runs, "realism") > 0)
+    runs = runs[is_plain & runs["simulator"].isna() & runs["variant"].fillna("").eq("")]
+    confusion = runs[[*RUN, "markers"]].astype(object).merge(tables["confusion"])
+    confusion = confusion.assign(
+        markers=confusion["markers"].where(confusion["markers"].notna(), "")
+    )
+    by = ["experiment", *CASE]
+    confusion = confusion.groupby([*by, "truth", "label"], sort=False)["cells"].sum().reset_index()
+    ids = {one["name"]: one.get("ontology_ids", {}) for one in summaries}
+    return ontology_tables(confusion, ids, own, by)
+
+
 def ontology_tables(
     confusion: pd.DataFrame,
     given_ids: Mapping[str, Mapping[str, str]],
     own_names: Mapping[str, str | None],
+    by: list[str] = CASE,
 ) -> dict[str, pd.DataFrame]:
     """`ontology` has shares of cells for each run; `ontology_terms` has every name's term.
 
     In `confusion`, an empty label is "no type". `given_ids` are by marker set.
     """
-    ontology = CellOntology(own_names)
     shares, names = [], []
-    for (dataset, markers, method), pairs in confusion.groupby(CASE, sort=False):
-        terms = {}
+    for case, pairs in confusion.groupby(by, sort=False):
+        ontology, markers, terms = _ontology(tuple(own_names.items())), pairs["markers"].iloc[0], {}
         for name in dict.fromkeys(filter(None, [*pairs["truth"], *pairs["label"]])):
-            terms[name], source = ontology.find(name, given_ids[markers])
+            terms[name], source = ontology.find(name, given_ids.get(markers, {}))
             label = ontology.terms.get(terms[name], {}).get("label")
             names.append((markers, name, terms[name], label, source, ontology.release))
         cells = dict.fromkeys(RELATIONS, 0)
@@ -102,9 +129,9 @@ def ontology_tables(
             else:
                 cells[ontology.relation(terms[truth], terms.get(label))] += count
         total = sum(cells.values())
-        shares.append((dataset, markers, method, *(count / total for count in cells.values())))
+        shares.append((*case, *(count / total for count in cells.values())))
     columns = ["markers", "type", "term", "term_label", "source", "release"]
     return {
-        "ontology": pd.DataFrame(shares, columns=[*CASE, *RELATIONS]),
+        "ontology": pd.DataFrame(shares, columns=[*by, *RELATIONS]),
         "ontology_terms": pd.DataFrame(names, columns=columns).drop_duplicates(),
     }

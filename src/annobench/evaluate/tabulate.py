@@ -1,4 +1,4 @@
-"""All the tables of a study. Each is always made, if only with its header."""
+"""All the tables of a study."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -8,35 +8,52 @@ import pandas as pd
 
 from annobench.config.experiments import Description
 from annobench.evaluate.findings import judge, read_findings
-from annobench.evaluate.ranks import rank_methods
+from annobench.evaluate.ontology import ontology_of_runs
 from annobench.evaluate.stored_study import StoredStudy
+from annobench.metrics._own import study_metrics
 from annobench.paper import Paper, load, papers_named
 from annobench.plan.records import read_records
 from annobench.statistics.cells import CellSummaries
 from annobench.statistics.certainty import certainty_tables
-from annobench.statistics.scores import score_runs
+from annobench.statistics.ranks import metric_ranks, rank_methods
+from annobench.statistics.scores import FIRST_COLUMNS, score_runs
 from annobench.tasks.task import TaskSet, read_prepared, read_summary
 
 Tables = dict[str, pd.DataFrame]
 
 
 def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
-    rows = [record.row() for path in manifest["rows"] for record in read_records(outdir / path)]
+    records = [record for path in manifest["rows"] for record in read_records(outdir / path)]
     task_sets = [TaskSet.read(outdir / folder) for folder in manifest["tasks"]]
     summaries = [
         order | read_summary(outdir / folder) for folder, order in manifest["datasets"].items()
     ]
-    cells = CellSummaries()
-    tables = score_runs(rows, manifest["methods"], outdir, cells)
-    tables |= certainty_tables(tables["scores"], cells, manifest.get("budget", {}))
+    cells = CellSummaries(
+        study_metrics(
+            manifest.get("metrics", {}), [*FIRST_COLUMNS, "key", "score", "failed", "draw"]
+        )
+    )
+    tables = score_runs(records, manifest["methods"], outdir, cells)
+    tables |= certainty_tables(tables["scores"], tables["reruns"], cells, manifest)
+    tables |= ontology_of_runs(tables, summaries, manifest["ontology"])
     tables |= _descriptions(task_sets)
     tables["datasets"] = _datasets(summaries)
+    tables["pairs"] = pd.DataFrame(
+        [
+            (name, pair["reference"], pair["query"], len(set(pair["origins"])) > 1)
+            for name, pair in manifest["pairs"].items()
+        ],
+        columns=["pair", "reference", "query", "across_studies"],
+    )
     tables["notes"] = _notes(summaries, task_sets)
-    tables["ranks"] = rank_methods(tables["scores"], tables["types"])
+    ranks = rank_methods(tables["scores"], tables["types"])
+    on_metrics = metric_ranks(tables["intervals"], cells.metrics)
+    parts = [part for part in (ranks, on_metrics) if len(part)]
+    tables["ranks"] = pd.concat(parts or [ranks], ignore_index=True)
     analyses = defaultdict[str, list](list)
     for path in manifest.get("analyses", []):
         analyses[Path(path).parts[2]] += read_prepared(outdir / path)["rows"]
-    stored = StoredStudy(outdir, manifest, summaries, analyses)
+    stored = StoredStudy(outdir, manifest, summaries, records, analyses)
     return _with_papers(tables, papers_named(manifest["papers"]), stored)
 
 
@@ -48,7 +65,7 @@ def _with_papers(tables: Tables, papers: dict[str, Paper], stored: StoredStudy) 
         if paper.findings and paper.rules:
             verdicts = judge(read_findings(paper.findings), load(paper.rules), tables)
             claims.append(verdicts.assign(paper=name))
-    return tables | ({"claims": pd.concat(claims, ignore_index=True)} if claims else {})
+    return tables | {"claims": pd.concat(claims, ignore_index=True) if claims else pd.DataFrame()}
 
 
 def _descriptions(task_sets: list[TaskSet]) -> Tables:

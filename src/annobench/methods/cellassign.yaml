@@ -3,6 +3,8 @@ cellassign:
   needs: markers
   needs_counts: true
   tool: cellassign
+  random: true
+  probabilities: true
   implementation: package
   packages: [scvi-tools]
   install: >-

@@ -1,6 +1,8 @@
 svm:
   sklearn: sklearn.svm.LinearSVC
   tool: svm
+  random: false
+  probabilities: false
   takes_aligned: true
   min_types: 2
   citation: &scikit-learn "Pedregosa et al. 2011, Journal of Machine Learning Research 12:2825"
@@ -9,6 +11,8 @@ logistic:
   sklearn: sklearn.linear_model.LogisticRegression
   params: {max_iter: 1000}
   tool: logistic
+  random: false
+  probabilities: true
   takes_aligned: true
   min_types: 2
   citation: *scikit-learn
@@ -18,6 +22,8 @@ knn:
   params: {n_neighbors: 9}
   features: pca
   tool: knn
+  random: false
+  probabilities: true
   takes_aligned: true
   min_reference_cells: 9
   citation: *scikit-learn

@@ -16,7 +16,6 @@ from annobench.project import PACKAGE
 
 def load_method(spec: MethodSpec) -> Callable:
     """Imports all that the method needs, which can take longer than running it."""
-    _drop_bytecode(spec)
     # By name, so that a change in these two reruns only the methods that use them.
     if spec.r:
         return importlib.import_module("annobench.methods.r_function").load(spec)
@@ -24,22 +23,25 @@ def load_method(spec: MethodSpec) -> Callable:
         module, _, name = spec.sklearn.rpartition(".")
         estimator = _attribute(_import(module), name)
         return importlib.import_module("annobench.methods.estimator").load(estimator, spec.features)
-    module, _, name = str(spec.python).rpartition(":")
-    function = _attribute(_import(module), name)
+    function = load_function(str(spec.python))
     if spec.members:
         members = {name: (member, load_method(member)) for name, member in spec.members.items()}
         return partial(function, members)
     return function
 
 
-def _drop_bytecode(spec: MethodSpec) -> None:
-    """Python's cache misses an edit of the user's modules that keeps the size within a second."""
-    if spec.python and not spec.python.startswith("annobench."):
+def load_function(source: str) -> Callable:
+    """From `file.py:function` or `package.module:function`."""
+    module, _, name = source.rpartition(":")
+    if not module.startswith("annobench."):
+        # Python's cache misses an edit of the user's modules that keeps the size within a second.
         # By name, so that a change in planning reruns no method.
-        for path in importlib.import_module("annobench.plan.methods").code_of(spec).files:
+        code = importlib.import_module("annobench.plan.methods").code_of(MethodSpec(python=source))
+        for path in code.files:
             if path.suffix == ".py" and not path.is_relative_to(PACKAGE):
                 with suppress(OSError):
                     Path(importlib.util.cache_from_source(str(path))).unlink()
+    return _attribute(_import(module), name)
 
 
 def _import(name: str) -> ModuleType:

@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from annobench.config.datasets import catalogue_entries
+from annobench.config.methods import MethodSpec
 from annobench.config.study import Study
 from annobench.config.tasks_order import CaseFiles, TasksOrder
 from annobench.errors import InputError
 from annobench.naming import digest, slug
 from annobench.paper import analysis
 from annobench.plan.code import Code, our_code
-from annobench.plan.inputs import content_hash
+from annobench.plan.inputs import content_hash, file_state
 from annobench.plan.methods import GET_R, Installation, inspect_methods, named_files, source_file
 from annobench.plan.orders import (
     AnalysisOrder,
@@ -81,6 +82,7 @@ class Plan:
             if path and not path.exists()
         ]
         self.installations: dict[str, Installation] = inspect_methods(self.methods)
+        self.metrics_fingerprint, self.metrics_sources = self._inspect_metrics()
         for batch in self.batches:
             tasks = self._add_tasks(batch)
             keys = [self._add_prediction(batch, tasks, method) for method in batch.methods]
@@ -92,6 +94,18 @@ class Plan:
         if self.problems:
             raise InputError("\n".join(dict.fromkeys(self.problems)))
         return self
+
+    def _inspect_metrics(self) -> tuple[str, dict[str, str]]:
+        """A user's metric is watched as a method is."""
+        own = self.study.metrics.items()
+        specs = {name: MethodSpec(python=one.python, files=one.files) for name, one in own}
+        for name, spec in specs.items():
+            if (path := source_file(spec)) and not path.is_file():
+                self.problems.append(f"metrics.{name}: no such file: {path}")
+        found = inspect_methods(specs).values()
+        read = {name: file_state(name, self.study.cache) for one in found for name in one.named}
+        sources = {path: state for one in found for path, state in one.sources.items()}
+        return digest([one.fingerprint for one in found], read), sources
 
     def _find_code(self, *modules: str) -> tuple[str, dict[str, str]]:
         """A digest of these modules and the packages that they use, and their files' hashes."""
@@ -189,16 +203,19 @@ class Plan:
 
     def _add_prediction(self, batch: Batch, tasks: str, method: str) -> str:
         experiment, spec = self.study.experiments[batch.experiment], self.methods[method]
-        installation = self.installations[method]
+        installation, settings = self.installations[method], experiment.settings_for(spec)
         code, sources = self._code("annobench.runner.attempt")
         order = PredictOrder(
             **self.places,
             sources=sources | installation.sources,
             method=method,
-            spec=spec,
-            fingerprint=digest(installation.fingerprint, code),
+            spec=spec.model_copy(update=settings),
+            fingerprint=digest(installation.fingerprint, settings, code),
+            reruns=0 if spec.random is False else experiment.reruns,
             missing=installation.missing,
-            named=sorted({*installation.named, *named_files(experiment.sweep)}),
+            named=sorted(
+                {*installation.named, *named_files([experiment.sweep, experiment.params])}
+            ),
             tasks=f"work/tasks/{tasks}",
             sweep=experiment.sweep,
             launch=experiment.launch,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from annobench.config.study import Study
 from annobench.naming import digest
 from annobench.plan.code import our_code
 from annobench.plan.inputs import from_here
@@ -29,7 +30,7 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
 
     record = {
         "configfiles": list(dict.fromkeys(map(from_here, configfiles))),
-        **study.model_dump(include={"seed", "simulator", "limits", "budget"}),
+        **study.model_dump(include={"seed", "simulator", "limits", "budget", "metrics"}),
         "papers": study.run.papers,
         "experiments": {
             name: study.experiments[name].model_dump(exclude_defaults=True)
@@ -44,7 +45,7 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
             for folder, job in zip(outputs(plan.datasets), plan.datasets.values(), strict=True)
         },
         "pairs": {
-            batch.source: study.pairs[batch.source].model_dump()
+            batch.source: _pair(study, batch.source)
             for batch in plan.batches
             if not batch.is_dataset and batch.source in study.pairs
         },
@@ -55,6 +56,13 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
         **study.model_dump(include={"ontology", "stands_in_for"}),
     }
     return json.dumps(record, indent=1, default=str)
+
+
+def _pair(study: Study, name: str) -> dict[str, Any]:
+    """`origins` names the files or catalogue entries that the two sides come from."""
+    pair = study.pairs[name]
+    sides = [study.datasets[side] for side in (pair.reference, pair.query)]
+    return pair.model_dump() | {"origins": [str(side.path or side.catalogue) for side in sides]}
 
 
 def _source(source: Any) -> dict[str, Any]:
@@ -76,8 +84,8 @@ def results_jobs(plan: Plan, configfiles: Iterable[str | Path] = ()) -> dict[str
     folders += [PACKAGE / "metrics", PACKAGE / "designs"]
     for stage, output in OUTPUTS.items():
         code = our_code(f"annobench.stages.{stage}", folders=folders)
-        key = digest(text, fingerprint(code))
-        order = ResultsOrder(**plan.places, sources=code.hashes, key=key)
+        key = digest(text, fingerprint(code), plan.metrics_fingerprint)
+        order = ResultsOrder(**plan.places, sources=code.hashes | plan.metrics_sources, key=key)
         jobs[stage] = Job(stage, order, plan.outdir / output, [jobs["manifest"].output, *inputs])
         inputs = [jobs[stage].output]
     return jobs

@@ -18,7 +18,16 @@ from annobench.rbridge.packages import r_versions
 GET_R = "install R, then run `make setup` or `pip install '.[r]'` in annobench's checkout"
 
 
-_NOT_OF_THE_RESULT = {"citation", "install", "exempt", "python", "r", "members"}
+_NOT_OF_THE_RESULT = {
+    "citation",
+    "random",
+    "probabilities",
+    "install",
+    "exempt",
+    "python",
+    "r",
+    "members",
+}
 _LIKE_A_PATH = re.compile(r"[^\n\0]{1,250}(/[^\n\0]+|\.[A-Za-z]\w{0,11})")
 
 

@@ -70,6 +70,7 @@ class PredictOrder(Order):
     named: list[str]  # text in the method's entry and code that may name a file
     tasks: str  # the folder, within `outdir`
     sweep: dict[str, list[Any]]
+    reruns: int
     launch: Literal["forked", "fresh"]
     limits: Limits
 

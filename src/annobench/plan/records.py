@@ -32,6 +32,8 @@ class RunRecord(Section):
     method_s: float | None = None
     wall_s: float | None = None
     peak_mb: float | None = None
+    method_mb: float | None = None
+    draw: int = 1  # later draws are reruns with other seeds, which show a method's own randomness
     launch: str
     kind: str
     params: dict[str, Any] = {}  # the swept values

@@ -76,7 +76,7 @@ class Requests:
             tasks = _count_tasks(job.inputs[0] / "tasks.json")
         except (OSError, ValueError):  # not made yet; the job itself reports a damaged one
             tasks = job.tasks
-        return tasks * job.runs_per_task
+        return (tasks + job.order.reruns) * job.runs_per_task
 
 
 def _largest_input_mb(tasks: Job) -> float:

@@ -11,6 +11,8 @@ from annobench.report.results import Results
 _QUESTIONS = {
     "best": "Best",
     "tied": "Tied with the best",
+    "undecided": "Undecided against the best",
+    "unknown_types": "Best with unknown types",
     "rare_types": "Best for rare types",
     "budget": "Best within the budget",
 }
@@ -19,8 +21,10 @@ _SHOWN = {
     "method": "Method",
     "accuracy": "Accuracy",
     "interval": "95% interval",
+    "points": "Points behind",
     "macro_f1": "Macro F1",
     "rare_f1": "F1, rare types",
+    "open_set": "Open-set score",
     "seconds": "Longest run (s)",
     "memory_mb": "Memory (MB)",
     "failed": "Failed runs",
@@ -30,7 +34,8 @@ _SHOWN = {
 @dataclass(frozen=True)
 class Answer:
     best: dict[str, Any]
-    tied: int
+    tied: list[str]
+    undecided: list[str]
     table: pd.DataFrame
     notes: list[str]
     command: str
@@ -46,24 +51,40 @@ def answer(results: Results) -> Answer | None:
         f"{low:.3f} to {high:.3f}" if pd.notna(low) else ""
         for low, high in zip(rows["low"], rows["high"], strict=True)
     ]
-    rows = rows.assign(interval=intervals, question=rows["question"].map(_QUESTIONS))
-    others = rows[~rows["question"].isin([_QUESTIONS["best"], _QUESTIONS["tied"]])]
+    methods = rows.groupby("question")["method"].agg(list)
+    others = rows[~rows["question"].isin(["best", "tied"])]
+    subjects = (
+        others["question"].map(_QUESTIONS).mask(others["question"] == "undecided", others["method"])
+    )
+    rows = rows.assign(
+        interval=intervals,
+        question=rows["question"].map(_QUESTIONS),
+        points=(100 * rows["gap"].astype(float)).round(1),
+    )
+    table = rows[rows["method"].notna()][list(_SHOWN)].dropna(axis="columns", how="all")
     return Answer(
         best,
-        tied=int((rows["question"] == _QUESTIONS["tied"]).sum()),
-        table=rows[rows["method"].notna()][list(_SHOWN)].rename(columns=_SHOWN),
-        notes=list(others["question"] + ": " + others["note"]),
+        tied=methods.get("tied", []),
+        undecided=methods.get("undecided", []),
+        table=table.rename(columns=_SHOWN),
+        notes=list(subjects + ": " + others["note"]),
         command=_command(results, best),
     )
 
 
 def _command(results: Results, best: dict[str, Any]) -> str:
-    """The reference is named by its dataset, so that it is cut and relabelled as in the study."""
+    """Empty unless the reference is the user's own file, and the method no setting of a sweep.
+
+    The reference is named by its dataset, so that it is cut and relabelled as in the study.
+    """
     runs = results.rows("scores", best["experiment"])
     runs = runs[runs["simulator"].isna()].sort_values("reference_cells", ascending=False)
-    source = runs["dataset"].iloc[0]
-    is_pair = source in results.study["pairs"]
-    reference = results.study["pairs"][source]["reference"] if is_pair else source
+    pairs, sources = results.study["pairs"], results.study["datasets"].values()
+    own = {source["name"] for source in sources if source.get("spec", {}).get("path")}
+    references = [pairs[name]["reference"] if name in pairs else name for name in runs["dataset"]]
+    reference = next((name for name in references if isinstance(name, str) and name in own), None)
+    if reference is None or best["method"] not in results.study["methods"]:
+        return ""
     words = ["annobench", "annotate"]
     if configfiles := results.study["configfiles"]:
         words += ["--configfile", *configfiles]

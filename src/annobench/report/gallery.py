@@ -7,21 +7,24 @@ from pathlib import Path
 from matplotlib import rc_context
 from matplotlib.transforms import Bbox
 
-from annobench.files import atomic, write_json
+from annobench.files import write_json
 from annobench.paper import load
 from annobench.report.figure import Drawing, Painter
-from annobench.report.figures import certainty, costs, ranks
+from annobench.report.figures import confidence, confusion, costs, intervals, ranks
 from annobench.report.figures.experiments import experiment_figure
 from annobench.report.results import Results
 from annobench.report.style import RC
 
 FIGURES: list[Painter] = [
+    intervals.overview,
     ranks.all_ranks,
-    certainty.intervals,
-    certainty.rejection,
+    intervals.intervals,
+    intervals.by_metric,
+    confusion.of_the_best,
+    confidence.rejection,
+    confidence.calibration,
     costs.time_memory,
 ]
-FORMATS = ("png", "pdf")
 _MARGIN = 0.06  # inches
 _TITLE_POINTS, _BASIS_POINTS = 9, 6.5
 _LINE_SPACING = 1.3
@@ -54,11 +57,13 @@ def draw_figures(results: Results, folder: Path) -> None:
 
 
 def save(drawing: Drawing, folder: Path) -> None:
-    """Lays the panels out once, then writes the title and basis in a band above them."""
+    """A PDF without a title, for a paper; and a PNG with the title and basis in a band above."""
     figure = drawing.figure
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine(None)
+    folder.mkdir(parents=True, exist_ok=True)
+    figure.savefig(folder / f"{drawing.name}.pdf", metadata={"CreationDate": None})
     width, top = figure.get_size_inches()
     for text, points, weight, colour in (
         (drawing.basis, _BASIS_POINTS, "normal", "#444444"),
@@ -80,7 +85,4 @@ def save(drawing: Drawing, folder: Path) -> None:
         )
         top += len(lines) * points / 72 * _LINE_SPACING
     page = Bbox.from_extents(0, 0, width, top + _MARGIN)
-    for suffix in FORMATS:
-        undated = {"CreationDate": None} if suffix == "pdf" else None
-        with atomic(folder / f"{drawing.name}.{suffix}") as partial:
-            figure.savefig(partial, bbox_inches=page, metadata=undated)
+    figure.savefig(folder / f"{drawing.name}.png", bbox_inches=page)

@@ -17,7 +17,8 @@ from annobench.report.style import METRIC_NAMES, RC
 from annobench.report.summary import problems, status_counts
 from annobench.statistics.runs import attempted, by_method, comparable_runs
 
-_SCORED = ("accuracy", "ari", "v_measure", "macro_f1")
+_SCORED = ("accuracy", "macro_f1", "ari")
+_THREE_PLACES = ("Open-set score", "Calibration error", "SD between seeds", "F1, rare types")
 _PIXELS_PER_INCH = 135  # on the page, so that the figures' small type can be read
 
 
@@ -50,9 +51,10 @@ def render_page(results: Results, folder: Path) -> str:
         answer=answer(results),
         counts=status_counts(scores),
         experiments=_experiments(scores),
-        score_tables=[*_score_tables(scores), *_unranked_tables(scores)],
+        score_tables=[*_score_tables(results), *_unranked_tables(scores)],
         figures={entry["name"]: entry | _image(folder, entry["name"]) for entry in figures},
         claims=results.table("claims").fillna("").to_dict("records") if results.papers else [],
+        papers=results.papers,
         failures=failures.to_dict("records"),
         notes=results.table("notes"),
         facts=provenance.facts(results),
@@ -69,7 +71,7 @@ def _shown(value: Any, column: str) -> str:
         return ""
     if isinstance(value, str):
         return value
-    if column in METRIC_NAMES.values() or column == "Unknown cells rejected":
+    if column in METRIC_NAMES.values() or column in _THREE_PLACES:
         return f"{value:.3f}"
     return f"{value:,.0f}" if value >= 100 or value % 1 == 0 else f"{value:.3g}"
 
@@ -90,25 +92,28 @@ def _experiments(scores: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _score_tables(scores: pd.DataFrame) -> list[ScoreTable]:
-    """Averaged as for the ranks, so that the two agree."""
-    tables = []
-    for name, runs in comparable_runs(scores).groupby("experiment", sort=False):
-        methods = runs.groupby("method")
-        finished = runs[runs["status"] == "ok"].groupby("method")
+def _score_tables(results: Results) -> list[ScoreTable]:
+    """With the means that the intervals are about, so that the two agree."""
+    tables, titles = [], {name: metric.title for name, metric in results.metrics.items()}
+    for name, runs in comparable_runs(results.scores).groupby("experiment", sort=False):
+        methods, finished = runs.groupby("method"), runs[runs["status"] == "ok"].groupby("method")
+        tested = results.rows("intervals", str(name)).set_index("method")
         columns = {"Kind": methods["implementation"].first()}
-        columns |= {METRIC_NAMES[metric]: by_method(runs, metric) for metric in _SCORED}
-        columns["Unassigned"] = finished["unassigned"].mean()
-        if runs["left_out"].notna().any():
-            columns["Unknown cells rejected"] = by_method(runs, "unseen_rejected")
+        columns |= {titles[metric]: by_method(runs, metric) for metric in _SCORED}
+        for metric, rows in tested.groupby("metric", sort=False):
+            columns[titles[metric]] = rows["value"]
         columns |= {
+            "SD between seeds": tested.query("metric == 'accuracy' and seed_sd > 0")["seed_sd"],
+            "Calibration error": finished["calibration_error"].mean(),
+            "Unassigned": finished["unassigned"].mean(),
             "Time (s)": finished["method_s"].median(),
             "Memory (MB)": finished["peak_mb"].max(),
             "Runs": methods.size(),
             "Failed": methods["failed"].sum(),
         }
-        table = pd.DataFrame(columns).sort_values("Accuracy", ascending=False, kind="stable")
-        tables.append(ScoreTable(name, name, table.rename_axis("Method").reset_index()))
+        table = pd.DataFrame(columns).dropna(axis="columns", how="all")
+        table = table.sort_values("Accuracy", ascending=False, kind="stable")
+        tables.append(ScoreTable(str(name), str(name), table.rename_axis("Method").reset_index()))
     return tables
 
 

@@ -1,6 +1,7 @@
 """What figures and reports are made from: a study's manifest and tables, and nothing else."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,11 +10,23 @@ from typing import Any, Self
 import pandas as pd
 
 from annobench.config.experiments import ExperimentSpec, design_of
-from annobench.files import stored
+from annobench.files import stored, write_json
+from annobench.metrics import Metric
+from annobench.metrics._own import study_metrics
 from annobench.paper import Paper, papers_named
 from annobench.report.style import Look, looks
 from annobench.statistics.runs import attempted
-from annobench.tables import read_table
+from annobench.tables import read_table, write_table
+
+EMPTY_TABLES = ".empty.json"  # their columns; they get no files
+
+
+def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
+    for name, table in tables.items():
+        if len(table):
+            write_table(table, folder / f"{name}.csv")
+    empty = {name: list(table) for name, table in tables.items() if not len(table)}
+    write_json(empty, folder / EMPTY_TABLES)
 
 
 @dataclass
@@ -32,7 +45,11 @@ class Results:
         if name not in self._tables:
             path = self.folder / f"{name}.csv"
             with stored(path, path):
-                self._tables[name] = read_table(path)
+                empty = json.loads((self.folder / EMPTY_TABLES).read_bytes())
+                is_empty = name in empty
+                self._tables[name] = (
+                    pd.DataFrame(columns=empty[name]) if is_empty else read_table(path)
+                )
         return self._tables[name]
 
     def rows(self, table: str, *experiments: str) -> pd.DataFrame:
@@ -60,3 +77,20 @@ class Results:
     @cached_property
     def looks(self) -> dict[str, Look]:
         return looks(self.study["methods"])
+
+    def look(self, method: str) -> Look:
+        """Also of a sweep's setting, which is called `method (setting)`."""
+        return self.looks[max((name for name in self.looks if method.startswith(name)), key=len)]
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return study_metrics(self.study.get("metrics", {}))
+
+    @cached_property
+    def main_experiment(self) -> str | None:
+        """The one that the recommendation rests on, or else the first with intervals."""
+        names = [
+            *self.table("recommendation")["experiment"],
+            *self.table("intervals")["experiment"],
+        ]
+        return names[0] if names else None

@@ -68,6 +68,12 @@ TOOLS = {
     "knn": ("#ee8866", "d"),
     "celltypist": ("#663333", "8"),
     "consensus": ("#004488", "*"),
+    "adaptive": ("#dd0077", "o"),
+    "scanvi": ("#5500aa", "P"),
+    "symphony": ("#008888", "X"),
+    "harmony-knn": ("#667700", "s"),
+    "xgboost": ("#aa5500", "^"),
+    "mlp": ("#3355dd", "v"),
     "majority": ("#555555", "x"),
     "random": ("#888888", "+"),
 }

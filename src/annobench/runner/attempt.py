@@ -7,12 +7,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from annobench.config.methods import SEED_PARAMETERS
 from annobench.files import atomic, is_disk_full
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
 from annobench.naming import seed_from
 from annobench.runner.predictions import write_predictions
-from annobench.runner.processes import own_peak_mb
+from annobench.runner.processes import own_peak_mb, restart_peak_mb
 from annobench.runner.run import Outcome, Run, outcome_of
 from annobench.runner.trace import TRACE_FILE, start_trace
 from annobench.tasks.inputs import load_inputs
@@ -38,6 +39,13 @@ def attempt(run: Run, function: Callable, report: Path) -> None:
 
 def _predict(run: Run, function: Callable) -> Outcome:
     inputs = load_inputs(run.task, run.outdir, run.spec)
+    # Not the task's own seed, from which the shuffle of the query follows.
+    seed, params = seed_from(run.task.seed, "method"), run.params
+    if run.draw > 1:
+        seed = seed_from(seed, run.draw, run.spec.params, params)
+        inputs = inputs.reshuffled(seed)
+        params = params | dict.fromkeys(SEED_PARAMETERS & (run.spec.params | params).keys(), seed)
+    before, start_mb = own_peak_mb(), restart_peak_mb()
     try:
         prediction, seconds = call_method(
             run.spec,
@@ -45,16 +53,16 @@ def _predict(run: Run, function: Callable) -> Outcome:
             reference=inputs.reference,
             markers=inputs.markers,
             query=inputs.query,
-            # Not the task's own seed, from which the shuffle of the query follows.
-            seed=seed_from(run.task.seed, "method"),
-            params=run.params,
+            seed=seed,
+            params=params,
         )
     except Exception as error:
         if is_disk_full(error):
             raise
         traceback.print_exc()
-        return replace(outcome_of(error), peak_mb=own_peak_mb())
-    outcome = Outcome("ok", method_s=seconds, peak_mb=own_peak_mb())
+        return replace(outcome_of(error), peak_mb=max(before, own_peak_mb()))
+    peak = own_peak_mb()
+    outcome = Outcome("ok", "", seconds, None, max(before, peak), max(0, peak - start_mb))
     write_predictions(inputs.answers, prediction, run.predictions)
     return outcome
 

@@ -79,6 +79,13 @@ def own_peak_mb() -> float:
     return max(int(status.partition("VmHWM:")[2].split()[0]), children) / 1024
 
 
+def restart_peak_mb() -> float:
+    """On Linux, lowers the high-water mark to what is resident now. Gives the mark."""
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
+    return own_peak_mb()
+
+
 def kill_descendants() -> None:
     while tree := psutil.Process().children(recursive=True):
         for process in tree:

@@ -19,6 +19,7 @@ class Run:
     outdir: Path
     predictions: Path
     log: Path
+    draw: int = 1
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Outcome:
     method_s: float | None = None
     wall_s: float | None = None
     peak_mb: float | None = None
+    method_mb: float | None = None  # what the method took beyond its libraries and input
 
 
 def outcome_of(error: BaseException) -> Outcome:

@@ -12,7 +12,7 @@ from annobench.errors import InputError
 from annobench.files import write_json
 from annobench.plan.orders import DatasetOrder, DatasetSource, MarkerSource, SimulatedSource
 from annobench.plan.receipts import seal
-from annobench.tasks.task import MARKERS_FILE, SUMMARY_FILE
+from annobench.tasks.task import ALL_MARKERS_FILE, MARKERS_FILE, SUMMARY_FILE
 
 Summary = dict[str, Any]
 
@@ -53,6 +53,7 @@ def _markers(spec: MarkerSpec, cache: Path, folder: Path) -> Summary:
 
     markers = load_markers(spec, cache)
     write_json(markers.lists, folder / MARKERS_FILE)
+    write_json(markers.of_any_size, folder / ALL_MARKERS_FILE)
     return {
         "types": len(markers.lists),
         "notes": markers.notes,

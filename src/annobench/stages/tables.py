@@ -6,7 +6,8 @@ from pathlib import Path
 from annobench.evaluate.tabulate import tabulate
 from annobench.plan.orders import ResultsOrder
 from annobench.plan.receipts import publishing
-from annobench.tables import write_table
+from annobench.report.export import write_exports
+from annobench.report.results import write_tables
 
 ORDER = ResultsOrder
 
@@ -16,5 +17,6 @@ def run(order: ResultsOrder, output: Path, log: Path) -> None:
     summaries = [f"{folder}/summary.json" for folder in manifest["datasets"]]
     inputs = ["study.json", *summaries, *manifest["rows"], *manifest["analyses"]]
     with publishing(order, "tables", output, inputs) as folder:
-        for name, table in tabulate(manifest, order.outdir).items():
-            write_table(table, folder / f"{name}.csv")
+        tables = tabulate(manifest, order.outdir)
+        write_tables(tables, folder)
+        write_exports(tables, manifest, folder / "for-papers")

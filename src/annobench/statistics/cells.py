@@ -1,16 +1,21 @@
 """What the statistics need of each run's cells, kept small so that a file is read only once."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from annobench.statistics.confidence import accuracy_by_coverage, novelty_auroc
+from annobench.config.experiments import design_of
+from annobench.metrics import Metric, built_in_metrics
+from annobench.metrics.calibration import reliability
+from annobench.metrics.labels import TRUE
+from annobench.metrics.open_set import novelty_auroc
+from annobench.statistics.confidence import accuracy_by_coverage
 from annobench.statistics.runs import RUN
 
 BLOCKS = 20  # of cells, for the jackknife
-CORRECT, TRUE, CALLED = range(3)
 
 RunKey = tuple[str, ...]  # the values of RUN
 
@@ -32,25 +37,49 @@ class Tally:
 
 @dataclass
 class CellSummaries:
+    metrics: Mapping[str, Metric] = field(default_factory=built_in_metrics)
     by_block: dict[RunKey, Tally] = field(default_factory=dict)
     by_group: dict[RunKey, Tally] = field(default_factory=dict)
+    whole: dict[RunKey, pd.DataFrame] = field(default_factory=dict)  # where no tally will do
     coverage: dict[RunKey, np.ndarray] = field(default_factory=dict)
     novelty: dict[RunKey, float] = field(default_factory=dict)
+    reliability: dict[RunKey, np.ndarray] = field(default_factory=dict)
+
+    def tested(self, kind: str) -> list[Metric]:
+        """The metrics that get intervals and tests in an experiment of this kind."""
+        scope = "markers" if design_of(kind).uses_markers else "reference"
+        return [metric for metric in self.metrics.values() if metric.tested in ("all", scope)]
 
     def add(self, row: dict[str, Any], cells: pd.DataFrame) -> None:
-        """`cells` is a stored prediction."""
-        key, seen = tuple(row[column] for column in RUN), cells[~cells["unseen"]]
-        if seen.empty or row["kind"] == "markers":
+        """`cells` is a stored prediction, and `row` its scores."""
+        key, is_unseen = tuple(row[column] for column in RUN), cells["unseen"].to_numpy(bool)
+        if is_unseen.all():
             return
-        # By name, so that a cell is in the same block for every method, fold and repeat.
-        blocks = pd.util.hash_array(seen["cell"].to_numpy(object), categorize=False) % BLOCKS
-        self.by_block[key] = _tally(seen, blocks)
+        seen = cells[~is_unseen] if is_unseen.any() else cells
+        self.by_block[key] = _tally(seen, blocks_of(seen))
         if "group" in seen:
-            self.by_group[key] = _tally(seen, seen["group"].fillna("").to_numpy())
+            self.by_group[key] = _tally(seen, groups_of(seen))
+        if any(
+            not one.of_counts and pd.notna(row.get(one.name)) for one in self.tested(row["kind"])
+        ):
+            self.whole[key] = cells
+        if design_of(row["kind"]).uses_markers:
+            return
         if "confidence" in cells and cells["confidence"].notna().any():
             self.coverage[key] = accuracy_by_coverage(seen)
-            if len(seen) < len(cells):
+            if is_unseen.any():
                 self.novelty[key] = novelty_auroc(cells)
+        if "probability" in cells:
+            self.reliability[key] = reliability(cells)
+
+
+def blocks_of(cells: pd.DataFrame) -> np.ndarray:
+    """By name, so that a cell is in the same block for every method, fold and repeat."""
+    return pd.util.hash_array(cells["cell"].to_numpy(object), categorize=False) % BLOCKS
+
+
+def groups_of(cells: pd.DataFrame) -> np.ndarray:
+    return cells["group"].fillna("").to_numpy()
 
 
 def _tally(cells: pd.DataFrame, membership: np.ndarray) -> Tally:
@@ -74,9 +103,3 @@ def pooled(tallies: list[Tally], units: list[str], types: list[str]) -> np.ndarr
         rows = np.array([row[name] for name in tally.units])
         total[:, rows[:, None], [column[name] for name in tally.types]] += tally.counts
     return total
-
-
-def f1_by_type(counts: np.ndarray) -> np.ndarray:
-    """Missing where a type has no cells."""
-    present = np.where(counts[TRUE] > 0, counts[TRUE], np.nan)
-    return 2 * counts[CORRECT] / (present + counts[CALLED])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from annobench.statistics.runs import RUN, condition
+from annobench.statistics.runs import condition
 
 COVERAGES = np.arange(1, 21) / 20
 _SERIES = ["experiment", "dataset", "level", "method"]
@@ -22,12 +22,6 @@ def accuracy_by_coverage(cells: pd.DataFrame) -> np.ndarray:
     # Equally sure cells are kept in proportion, so that their order can't matter.
     wanted = COVERAGES * len(cells)
     return np.interp(wanted, kept, correct) / wanted
-
-
-def novelty_auroc(cells: pd.DataFrame) -> float:
-    """The chance that a cell of a known type gets more confidence than one of an unseen type."""
-    ranks, unseen = _sureness(cells), cells["unseen"].to_numpy()
-    return float(0.5 + (ranks[~unseen].mean() - ranks[unseen].mean()) / len(cells))
 
 
 def _sureness(cells: pd.DataFrame) -> np.ndarray:
@@ -45,10 +39,23 @@ def novelty_table(runs: pd.DataFrame, areas: Mapping[Any, float]) -> pd.DataFram
     return _averaged(runs, areas, ["auroc"])
 
 
+def reliability_table(runs: pd.DataFrame, sums: Mapping[Any, np.ndarray]) -> pd.DataFrame:
+    """For each experiment, method and tenth of probability: how often those cells are right."""
+    rows = []
+    for (experiment, method), keys in runs.groupby(["experiment", "method"], sort=False)["key"]:
+        if found := [sums[key] for key in keys if key in sums]:
+            rows += [
+                (experiment, method, claimed / cells, right / cells, int(cells))
+                for cells, claimed, right in np.sum(found, axis=0).T
+                if cells
+            ]
+    return pd.DataFrame(rows, columns=["experiment", "method", "probability", "accuracy", "cells"])
+
+
 def _averaged(runs: pd.DataFrame, values: Mapping[Any, Any], columns: list[Any]) -> pd.DataFrame:
     """Means over the `runs` that have a value; `failed` counts those that gave no prediction."""
     runs = runs.assign(level=condition(runs))
-    keys = list(runs[RUN].itertuples(index=False, name=None))
+    keys = list(runs["key"])
     known = np.array([key in values for key in keys], dtype=bool)
     found = np.reshape([values[key] for key in keys if key in values], (-1, len(columns)))
     table = pd.DataFrame(found, index=runs.index[known], columns=columns)

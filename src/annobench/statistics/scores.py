@@ -1,69 +1,112 @@
 """Scores the stored predictions."""
 
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from annobench.config.experiments import design_of
+from annobench.config.methods import SEED_PARAMETERS
 from annobench.files import stored
-from annobench.metrics.labels import METRICS, score
-from annobench.plan.records import Row
+from annobench.metrics import Metric, built_in_metrics
+from annobench.plan.records import RunRecord
 from annobench.statistics.cells import CellSummaries
 from annobench.statistics.runs import RUN
 from annobench.tables import read_table
 
-CELL_COLUMNS = ["cell", "group", "truth", "unseen", "label", "confidence"]
-FIRST_COLUMNS = [
-    *(*RUN, "status", "reason", *METRICS, "wall_s", "method_s", "peak_mb", "launch"),
-    *("kind", "tool", "implementation", "level", "repeat", "variant", "markers"),
+CELL_COLUMNS = ["cell", "group", "truth", "unseen", "label", "confidence", "novelty"]
+OTHER_COLUMNS = [
+    *("wall_s", "method_s", "peak_mb", "method_mb", "launch", "kind", "tool", "implementation"),
+    *("random", "fixed_seed", "level", "repeat", "variant", "markers"),
     *("types_used", "unseen_cells", "unseen_rejected"),
     *("reference_cells", "reference_types", "query_cells", "query_types", "query_genes"),
-    *("simulator", "apart", "simulated_cells", "simulated_genes", "left_out", "rare_type"),
-    *("predictions", "log"),
+    *("simulator", "simulation_seed", "apart", "simulated_cells", "simulated_genes"),
+    *("left_out", "rare_type", "predictions", "log"),
 ]
+FIRST_COLUMNS = [*RUN, "status", "reason", *built_in_metrics(), *OTHER_COLUMNS]
 
 
 def score_runs(
-    rows: list[Row], methods: dict[str, dict[str, Any]], outdir: Path, summaries: CellSummaries
+    records: list[RunRecord],
+    methods: dict[str, dict[str, Any]],
+    outdir: Path,
+    summaries: CellSummaries,
 ) -> dict[str, pd.DataFrame]:
-    """The tables `scores`, `confusion` and `types`. Each prediction is added to `summaries`."""
-    scores, confusion = [], []
-    for row in rows:
-        record = methods[row["method"]]
-        row = row | {
-            "tool": record["tool"] or row["method"],
-            "implementation": record["implementation"],
+    """The tables `scores`, `reruns`, `confusion` and `types`. It fills `summaries` too."""
+    metrics, scores, reruns, confusion = summaries.metrics, [], [], []
+    # A metric that is none of these may read any column.
+    wanted = CELL_COLUMNS if all(one.place < Metric.place for one in metrics.values()) else None
+    for record in records:
+        method, row = methods[record.method], record.row()
+        row |= {
+            "tool": method["tool"] or record.method,
+            "implementation": method["implementation"],
+            "random": method.get("random"),
+            "fixed_seed": not SEED_PARAMETERS.isdisjoint(method["params"] | record.params),
         }
-        if row["status"] == "ok":
-            path = outdir / row["predictions"]
+        if record.predictions:
+            path = outdir / record.predictions
             with stored(path, path.parent):
-                cells = read_table(path, CELL_COLUMNS)
+                cells = _with_probability(read_table(path, wanted), method)
+            row |= _score_run(cells, metrics, design_of(record.kind).uses_markers)
+        (scores if record.draw == 1 else reruns).append(row)
+        if record.predictions and record.draw == 1:
             summaries.add(row, cells)
-            row |= _score_run(cells, by_name=row["kind"] != "markers")
-            run = [row[column] for column in RUN]
-            pairs = Counter(cells[["truth", "unseen", "label"]].fillna("").itertuples(index=False))
-            confusion += [(*run, *pair, count) for pair, count in sorted(pairs.items())]
-        scores.append(row)
-    table = pd.DataFrame(scores).drop(columns="key")
-    table = table.reindex(columns=list(dict.fromkeys([*FIRST_COLUMNS, *table.columns])))
+            columns = (cells[name].fillna("").tolist() for name in ("truth", "unseen", "label"))
+            pairs = sorted(Counter(zip(*columns, strict=True)).items())
+            confusion += [(*(row[key] for key in RUN), *pair, count) for pair, count in pairs]
+    table = pd.DataFrame(scores).drop(columns=["key", "draw"])
+    first = [*RUN, "status", "reason", *metrics, *OTHER_COLUMNS]
+    table = table.reindex(columns=list(dict.fromkeys([*first, *sorted(table.columns)])))
+    again = pd.DataFrame(reruns, columns=[*RUN, "draw", "status", *metrics, "predictions"])
     counts = pd.DataFrame(confusion, columns=[*RUN, "truth", "unseen", "label", "cells"])
-    return {"scores": table, "confusion": counts, "types": _by_type(counts)}
-
-
-def _score_run(cells: pd.DataFrame, by_name: bool) -> dict[str, Any]:
-    seen, unseen = cells[~cells["unseen"]], cells[cells["unseen"]]
-    if seen.empty:
-        return {"status": "not_applicable", "reason": "the reference lacks every query type"}
-    result: dict[str, Any] = score(seen["truth"].to_numpy(), seen["label"].to_numpy())
-    # A marker database has a vocabulary of its own, in which a right answer can look wrong.
-    if not by_name and seen["label"].dropna().isin(seen["truth"]).mean() < 1:
-        result |= {"accuracy": None, "macro_f1": None}
-    return result | {
-        "types_used": cells["label"].nunique(),
-        "unseen_cells": len(unseen),
-        "unseen_rejected": unseen["label"].isna().mean(),
+    return {
+        "scores": table.assign(random=_are_random(table, again)),
+        "reruns": again,
+        "confusion": counts,
+        "types": _by_type(counts),
     }
+
+
+def _with_probability(cells: pd.DataFrame, method: Mapping[str, Any]) -> pd.DataFrame:
+    """Unless its record says, a method's confidence is a probability if it lies within 0 and 1."""
+    if "confidence" in cells and method.get("probabilities") is not False:
+        confidence = cells["confidence"].to_numpy(float)
+        if not ((confidence < 0) | (confidence > 1 + 1e-5)).any():
+            cells["probability"] = confidence
+    return cells
+
+
+def _score_run(cells: pd.DataFrame, metrics: Mapping[str, Metric], on_markers: bool) -> dict:
+    is_unseen, labels = cells["unseen"].to_numpy(bool), cells["label"]
+    if is_unseen.all():
+        return {"status": "not_applicable", "reason": "the reference lacks every query type"}
+    # A marker database has a vocabulary of its own, in which a right answer can look wrong.
+    shares_names = not on_markers or labels.dropna().isin(cells["truth"]).all()
+    return {
+        name: metric.function(cells)
+        for name, metric in metrics.items()
+        if (shares_names or not metric.by_name) and all(one in cells for one in metric.needs)
+    } | {
+        "types_used": labels.nunique(),
+        "unseen_cells": int(is_unseen.sum()),
+        "unseen_rejected": labels.isna().to_numpy()[is_unseen].mean()
+        if is_unseen.any()
+        else np.nan,
+    }
+
+
+def _are_random(scores: pd.DataFrame, reruns: pd.DataFrame) -> pd.Series:
+    """As the method's record says, or else as any of its reruns shows."""
+    shown = ["accuracy", "ari", "macro_f1"]
+    both = reruns.merge(scores[[*RUN, *shown]], on=RUN, suffixes=("", "_first"))
+    first = both[[f"{name}_first" for name in shown]].to_numpy(float)
+    differs = ~np.isclose(both[shown].to_numpy(float), first, equal_nan=True).all(axis=1)
+    found = scores["method"].map(pd.Series(differs).groupby(both["method"]).any())
+    return scores["random"].astype(object).where(scores["random"].notna(), found)
 
 
 def _by_type(confusion: pd.DataFrame) -> pd.DataFrame:

@@ -43,6 +43,7 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
                     notes += inputs.notes
                 for table in design.describe:
                     rows = DESCRIPTIONS[table](inputs, design).assign(task=task.name)
+                    rows = rows.assign(markers=task.tags["markers"]) if task.markers else rows
                     descriptions[table] += json.loads(rows.to_json(orient="records"))
                 del inputs
             tasks.append(task)

@@ -1,6 +1,6 @@
 """Follows a task's recipe, and hides from the method all that could give the answer away."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,12 @@ class Inputs:
     answers: pd.DataFrame  # `cell`, `truth`, `unseen` and maybe `group`; indexed by file position
     notes: list[str]
 
+    def reshuffled(self, seed: int) -> "Inputs":
+        """The order of the cells is a part of some methods' randomness."""
+        order = np.random.default_rng(seed).permutation(self.query.n_obs)
+        query = AnnData(self.query.X[order], self.query.obs, self.query.var, self.query.uns)
+        return replace(self, query=query, answers=self.answers.iloc[order])
+
 
 def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> Inputs:
     """`answers` has a row for each cell of `query`, in the same shuffled order."""
@@ -48,7 +54,8 @@ def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> I
     same_file = task.reference is not None and task.reference.file == task.query.file
     source = stored if same_file else None
     del stored
-    answers = query.obs.filter(["cell_type", "group"]).rename(columns={"cell_type": "truth"})
+    answers = query.obs.filter(["cell_type", "group", "donor"])
+    answers = answers.rename(columns={"cell_type": "truth", "donor": "group"})
     answers = answers.astype(object).reset_index(names="cell").set_axis(order)
     reference, markers, notes = None, task.marker_lists, list[str]()
     if task.reference:

@@ -9,6 +9,7 @@ from annobench.files import stored, write_json
 
 TASKS_FILE = "tasks.json"
 MARKERS_FILE = "markers.json"
+ALL_MARKERS_FILE = "all-markers.json"
 SUMMARY_FILE = "summary.json"  # beside each prepared dataset
 
 

@@ -2,6 +2,8 @@ cellid-r:
   r: cellid.R:annotate
   needs: markers
   tool: cellid
+  random: false
+  probabilities: false
   implementation: package
   r_packages: [CelliD]
   install: 'CelliD is on Bioconductor: BiocManager::install("CelliD")'

@@ -1,6 +1,8 @@
 chetah-r:
   r: chetah.R:annotate
   tool: chetah
+  random: false
+  probabilities: false
   implementation: package
   r_packages: [CHETAH]
   install: 'CHETAH is on Bioconductor: BiocManager::install("CHETAH")'

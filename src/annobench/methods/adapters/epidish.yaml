@@ -1,6 +1,8 @@
 cp-r: &epidish
   r: epidish.R:cp
   tool: cp
+  random: false
+  probabilities: false
   implementation: package
   r_packages: [EpiDISH, Seurat]
   install: 'EpiDISH is on Bioconductor: BiocManager::install(c("EpiDISH", "Seurat"))'
@@ -14,3 +16,5 @@ rpc-r:
   <<: *epidish
   r: epidish.R:rpc
   tool: rpc
+  random: false
+  probabilities: false

@@ -2,6 +2,8 @@ garnett-r:
   r: garnett.R:annotate
   needs: reference_and_markers
   tool: garnett
+  random: true
+  probabilities: false
   implementation: package
   r_packages: [garnett, monocle, glmnet, rly, assertthat, DelayedMatrixStats]
   install: >-

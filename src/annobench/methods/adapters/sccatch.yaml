@@ -2,6 +2,8 @@ sccatch-r:
   r: sccatch.R:annotate
   needs: markers
   tool: sccatch
+  random: true
+  probabilities: false
   implementation: package
   r_packages: [scCATCH, Seurat]
   install: 'scCATCH is on CRAN: install.packages(c("scCATCH", "Seurat"))'

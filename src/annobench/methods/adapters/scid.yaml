@@ -1,6 +1,8 @@
 scid-r:
   r: scid.R:annotate
   tool: scid
+  random: true
+  probabilities: false
   implementation: package
   r_packages: [scID, Seurat, MAST, mclust, progress, svMisc]
   install: >-

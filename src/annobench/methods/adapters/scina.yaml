@@ -2,6 +2,8 @@ scina-r: &scina
   r: scina.R:annotate
   needs: markers
   tool: scina
+  random: false
+  probabilities: true
   implementation: package
   r_packages: [SCINA]
   install: 'SCINA is on CRAN: install.packages("SCINA")'

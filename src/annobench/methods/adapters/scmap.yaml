@@ -1,6 +1,8 @@
 scmap-r:
   r: scmap.R:annotate
   tool: scmap
+  random: true
+  probabilities: false
   implementation: package
   r_packages: [scmap]
   install: 'scmap is on Bioconductor: BiocManager::install("scmap")'

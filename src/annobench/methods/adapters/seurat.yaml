@@ -1,6 +1,8 @@
 seurat-r:
   r: seurat.R:annotate
   tool: seurat
+  random: true
+  probabilities: true
   implementation: package
   r_packages: [Seurat]
   install: 'Seurat is on CRAN: install.packages("Seurat"), or Debian''s r-cran-seurat'

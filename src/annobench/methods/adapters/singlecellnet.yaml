@@ -1,6 +1,8 @@
 singlecellnet-r:
   r: singlecellnet.R:annotate
   tool: singlecellnet
+  random: true
+  probabilities: true
   implementation: package
   r_packages: [singleCellNet]
   install: 'singleCellNet is on GitHub: remotes::install_github("pcahan1/singleCellNet@0d97865")'

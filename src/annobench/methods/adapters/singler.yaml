@@ -1,6 +1,8 @@
 singler-r:
   r: singler.R:annotate
   tool: singler
+  random: false
+  probabilities: false
   implementation: package
   r_packages: [SingleR]
   install: 'SingleR is on Bioconductor: BiocManager::install("SingleR"), or Debian''s r-bioc-singler'

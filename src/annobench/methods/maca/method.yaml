@@ -2,6 +2,8 @@ maca:
   python: annobench.methods.maca.method:annotate
   needs: markers
   tool: maca
+  random: true
+  probabilities: false
   implementation: native
   packages: [igraph, numba]
   params: &params
@@ -17,6 +19,8 @@ maca-released:
   python: annobench.methods.maca.method:annotate
   needs: markers
   tool: maca
+  random: true
+  probabilities: false
   implementation: port
   packages: [igraph, numba]
   keeps_empty_lists: true  # one such list switches the weighting off

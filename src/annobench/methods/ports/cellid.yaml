@@ -2,6 +2,8 @@ cellid-py:
   python: annobench.methods.ports.cellid:annotate
   needs: markers
   tool: cellid
+  random: false
+  probabilities: false
   implementation: port
   packages: [numba, scipy]
   min_query_cells: 52

@@ -1,6 +1,8 @@
 chetah-py:
   python: annobench.methods.ports.chetah:annotate
   tool: chetah
+  random: false
+  probabilities: false
   implementation: port
   packages: [numba, scipy]
   params: {reject: false}

@@ -1,6 +1,8 @@
 cp-py:
   python: annobench.methods.ports.cp:annotate
   tool: cp
+  random: false
+  probabilities: false
   implementation: port
   packages: [numba, scikit-misc, scipy]
   takes_aligned: true

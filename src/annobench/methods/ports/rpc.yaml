@@ -1,6 +1,8 @@
 rpc-py:
   python: annobench.methods.ports.rpc:annotate
   tool: rpc
+  random: false
+  probabilities: false
   implementation: port
   packages: [numba, scikit-misc, scipy]
   takes_aligned: true

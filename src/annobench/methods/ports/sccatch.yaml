@@ -2,6 +2,8 @@ sccatch-py:
   python: annobench.methods.ports.sccatch:annotate
   needs: markers
   tool: sccatch
+  random: true
+  probabilities: false
   implementation: port
   packages: [igraph, numba, scikit-misc, scipy]
   min_query_cells: 21

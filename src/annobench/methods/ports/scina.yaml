@@ -2,6 +2,8 @@ scina-py: &scina
   python: annobench.methods.ports.scina:annotate
   needs: markers
   tool: scina
+  random: false
+  probabilities: true
   implementation: port
   packages: [numba]
   params: {reject: false, convergence_rate: 0.999, sensitivity_cutoff: 0.9, stop_on_empty_list: false}

@@ -1,6 +1,8 @@
 scmap-py:
   python: annobench.methods.ports.scmap:annotate
   tool: scmap
+  random: true
+  probabilities: false
   implementation: port
   packages: [numba]
   params: {reject: false}

@@ -1,6 +1,8 @@
 seurat-py:
   python: annobench.methods.ports.seurat:annotate
   tool: seurat
+  random: true
+  probabilities: true
   implementation: port
   packages: [numba, scikit-misc, scipy]
   takes_aligned: true

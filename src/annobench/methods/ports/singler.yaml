@@ -1,6 +1,8 @@
 singler-py:
   python: annobench.methods.ports.singler:annotate
   tool: singler
+  random: false
+  probabilities: false
   implementation: port
   packages: [numba]
   params: {reject: false}

@@ -1,6 +1,8 @@
 singler-legacy-py:
   python: annobench.methods.ports.singler_legacy:annotate
   tool: singler
+  random: false
+  probabilities: false
   implementation: port
   packages: [numba]
   takes_aligned: true

@@ -3,6 +3,9 @@
 #
 # "Score" is the mean of accuracy, ARI and V-measure, as in Figure 6; a failed run scores 0. Where the
 # paper gives no number, a change counts above 0.05, and "no change" allows 0.01.
+#
+# A real dataset or query counts if it has 500 cells and every method of the check can take it. A
+# simulation needs two seeds, and decides only if four in five of its seeds, each alone, agree.
 
 data: # the fields are those of selection.Data
   - &pbmc-entries {pbmc-sorted: zheng-sorted, pbmc-3k: pbmc-3k}
@@ -18,11 +21,11 @@ data: # the fields are those of selection.Data
     catalogue: *entries
     stand_ins: ["*"]
     least_datasets: 6
-  # Only pairs of these names cross protocols: donors of one study can't stand in.
   - &inter
     experiment: inter
     paper: [pbmc, pancreas, tm-full, tm-lung, simulation-1]
     catalogue: *entries
+    across_studies: true # donors of one study can't stand in
     least_datasets: 3
   - &real-pairs {<<: *inter, paper: [pbmc, pancreas, tm-full, tm-lung]}
   - &aligned {<<: *real-pairs, experiment: aligned}
@@ -37,7 +40,7 @@ data: # the fields are those of selection.Data
   - &de-scale
     experiment: de_scale
     paper: [simulation-2]
-    size: {cells: [2000], genes: 10000, repeats: 5}
+    size: {cells: [2000], genes: 10000}
     levels: [low, low-moderate, moderate, high]
   # With fewer cells, 50 classes are also 50 rare types, which is another question.
   - &classes
@@ -49,17 +52,18 @@ data: # the fields are those of selection.Data
   - &rare
     experiment: rare_types
     paper: [simulation-4]
-    size: {cells: [2000], genes: 10000, repeats: 10}
-    least_repeats: 2
+    size: {cells: [2000], genes: 10000}
     needs_paper: true
-  - &one-out {<<: *simulation-1, experiment: unknown, levels: ["1"]}
+  - &one-out {<<: *simulation-1, experiment: unknown, levels: ["1"], least_seeds: 5}
   - &two-out {<<: *one-out, levels: ["2"]}
   - &scaling
     experiment: scaling
     paper: [simulation-5]
-    size: {cells: [5000, 10000, 15000, 20000, 25000, 50000], genes: 20000, repeats: 5}
+    size: {cells: [5000, 10000, 15000, 20000, 25000, 50000], genes: 20000}
+    least_cells: 5000 # below that, start-up is most of the cost
+    least_seeds: 1
     needs_packages: true
-  - &largest {<<: *scaling, size: {cells: [50000], genes: 20000, repeats: 5}, needs_paper: true}
+  - &largest {<<: *scaling, size: {cells: [50000], genes: 20000}, needs_paper: true}
 
 lists:
   - &best-five [Seurat, SingleR, CP, SingleCellNet, RPC]
@@ -119,10 +123,11 @@ findings:
   H5:
     finding: Between datasets, the best three are Seurat, SingleR and CP, in that order.
     published: Places 1, 2 and 3 on five pairs (Figure 1D-F).
-    rule: They take those places by score. Needs all ten methods and three of the four real pairs.
+    rule: They take those places by score. Needs all ten methods and three pairs across studies.
     checks:
       - {rule: places, data: *inter, expected: {Seurat: [1], SingleR: [2], CP: [3]}}
   H6:
+    repaired: true
     finding: Seurat, SingleR and CP pass 0.96 on all three metrics on Simulation 1.
     published: All above 0.96 (Figure 1D-F).
     rule: All nine values are above 0.96. Needs the paper's size.
@@ -137,7 +142,7 @@ findings:
     finding: Between datasets, scID, CHETAH, scmap and Garnett are among the lowest.
     published: Among the lowest on five pairs (Figure 1D-F).
     rule: >-
-      Each is in the lower half by score. Needs all ten methods and three of the four real pairs.
+      Each is in the lower half by score. Needs all ten methods and three pairs across studies.
     checks:
       - rule: places
         data: *inter
@@ -149,7 +154,7 @@ findings:
       PBMC has the lowest mean score of the real pairs (needs all ten methods and three pairs), and
       Seurat's ARI is within 0.05 of 0.76 (needs the paper's data).
     checks:
-      - {rule: hardest, data: *real-pairs, dataset: pbmc}
+      - {rule: hardest, data: {<<: *real-pairs, across_studies: false}, dataset: pbmc}
       - rule: near
         data: {<<: *pbmc, needs_paper: true}
         methods: [Seurat]
@@ -160,18 +165,21 @@ findings:
     finding: Alignment helps few methods, and none then passes Seurat.
     published: Most did not benefit, and none exceeded Seurat on any metric (Figure S3).
     rule: >-
-      At most four gain more than 0.01 in score, and after alignment Seurat is first on each metric.
-      Needs all ten methods and three of the four real pairs.
+      Of the methods that can take aligned values (Seurat, SingleR, CP and RPC; the paper ran all
+      ten), under half gain more than 0.01 in score, and after alignment Seurat is first on each
+      metric. Needs three pairs across studies.
     checks:
-      - {rule: helps_few, data: *aligned, baseline: inter, margin: 0.01, at_most: 4}
+      - {rule: helps_few, data: *aligned, baseline: inter, margin: 0.01}
       - {rule: places, data: *aligned, metrics: *three-metrics, expected: {Seurat: [1]}}
   H10:
+    repaired: true
     finding: Every method gets worse as the DE scale falls.
     published: All ten decrease (Figure 2B).
-    rule: Each scores less at the lowest scale than at the highest. Needs all ten methods.
+    rule: Each loses more than 0.05 in score from the highest scale to the lowest. Needs all ten methods.
     checks:
-      - {rule: loses, data: *de-scale, by: level, start: high, end: low, more_than: 0}
+      - {rule: loses, data: *de-scale, by: level, start: high, end: low, more_than: 0.05}
   H11:
+    repaired: true
     finding: Over the DE scales SingleR and RPC are first and second, above 0.9 on all three metrics.
     published: Places 1 and 2; all metrics above 0.9 (Figure 2B).
     rule: >-
@@ -188,6 +196,7 @@ findings:
         threshold: 0.9
         each: level
   H12:
+    repaired: true
     finding: At the lowest DE scale SingleCellNet is third, Seurat fourth, and Garnett fails.
     published: Places 3 and 4; no prediction from Garnett (Figure 2B).
     rule: >-
@@ -199,6 +208,7 @@ findings:
         expected: {SingleCellNet: [3], Seurat: [4]}
       - {rule: fails, data: *lowest, methods: [Garnett], each: level}
   H13:
+    repaired: true
     finding: From 10 to 50 classes SingleR loses nothing and RPC stays second.
     published: No drop for SingleR; RPC second at every number (Figure 2C).
     rule: >-
@@ -214,6 +224,7 @@ findings:
         at_most: 0.01
       - {rule: places, data: *classes, each: level, expected: {RPC: [2]}}
   H14:
+    repaired: true
     finding: Past 30 classes Seurat falls behind CP.
     published: Seurat third and CP fourth before 30 classes, and the reverse after (Figure 2C).
     rule: >-
@@ -232,6 +243,7 @@ findings:
         first: CP
         second: Seurat
   H15:
+    repaired: true
     finding: Garnett fails past 20 classes.
     published: No prediction at 30, 40 or 50 classes (Figure 2C).
     rule: It fails at 30, 40 and 50 classes, and not at 10 or 20. Needs the paper's size.
@@ -270,19 +282,21 @@ findings:
         margin: 0.05
         steady: 5
   H18:
+    repaired: true
     finding: The best five pass 0.8 on every type of more than 50 cells.
     published: Accuracy over 0.8 (Figure 4B).
     rule: >-
       Each one's mean accuracy passes 0.8 on each group that averages more than 50 cells. Needs the
-      paper's size and two seeds.
+      paper's size.
     checks:
       - {rule: large_types_above, data: *rare, methods: *best-five, cells: 50, threshold: 0.8}
   H19:
+    repaired: true
     finding: At 50 cells or fewer Seurat and SingleCellNet drop; SingleR, CP and RPC hold.
     published: A drop for those two; the other three extremely robust (Figure 4B).
     rule: >-
       From the larger groups to the smaller, those two lose more than 0.05 in mean accuracy, and the
-      other three don't. Needs the paper's size and two seeds.
+      other three don't. Needs the paper's size.
     checks:
       - rule: small_types_drop
         data: *rare
@@ -291,13 +305,15 @@ findings:
         these: [Seurat, SingleCellNet]
         margin: 0.05
   H20:
+    repaired: true
     finding: >-
       With a type left out, SCINA and scmap are above average on the rest, and SCINA rejects the
       missing type better than scmap.
     published: Both above the average of five methods; SCINA better at rejecting (Figure 4C-D).
     rule: &left-out-rule >-
       Both are above the mean of the five rejecting methods on each metric (needs all five), and
-      SCINA gives no type to more of the missing cells than scmap does.
+      SCINA gives no type to more of the missing cells than scmap does. Needs five seeds. Markers
+      come from the full reference, less the missing type's list; in the repair they are found anew.
     checks:
       - &above-average {rule: above_average, data: *one-out, methods: *rejecting, these: [SCINA, scmap]}
       - &rejects-better
@@ -311,15 +327,16 @@ findings:
     finding: Of the best five, SingleCellNet and CP are the fastest and the smallest.
     published: These two lead on time and on memory (Figure 5).
     rule: >-
-      They have the two lowest geometric means of time, and of peak memory, on the tasks that all
-      five finished. Needs the five R packages, launched fresh, at two sizes.
+      Each is shown to cost less than each of the other three, in the method's own time and in peak
+      memory, on the tasks that all five finished. Needs the five R packages, launched fresh, at two
+      sizes of 5,000 cells or more.
     checks:
       - &cheapest
         rule: cheapest
         data: *scaling
         methods: *best-five
         these: [SingleCellNet, CP]
-        column: wall_s
+        column: method_s
         least_sizes: 2
       - {<<: *cheapest, column: peak_mb}
   H22:
@@ -334,7 +351,7 @@ findings:
         data: *largest
         methods: [RPC]
         cells: 50000
-        column: wall_s
+        column: method_s
         value: 21600
         factor: 2
       - {<<: *costs-about, methods: [Seurat], column: peak_mb, value: 100000}
@@ -355,7 +372,7 @@ findings:
       puts the fall down to full Tabula Muris.
     checks:
       - rule: places
-        data: {<<: *inter, least_datasets: 4}
+        data: {<<: *inter, least_datasets: 4, across_studies: false}
         expected: {RPC: [4], SingleCellNet: [6]}
   H25:
     finding: Garnett fails on full Tabula Muris.
@@ -394,17 +411,18 @@ findings:
       On PBMC the best five confuse CD4 with CD8 T cells, and dendritic cells with CD14 monocytes.
     published: The main confusions of all five (Figure S2).
     rule: >-
-      For both pairs of types, each method gives 5% or more of one type the other's name. Needs the
-      PBMC pair, with all four types in its query.
+      For both pairs of types, each method gives 5% or more of one type the other's name. Needs a
+      PBMC pair with those types in both its reference and its query.
     checks:
       - &confuses
         rule: confuses
-        data: *pbmc
+        data: {<<: *pbmc, paper: [pbmc, pbmc-dendritic]}
         methods: *best-five
         kinds: {CD4 T cells: 'cd4(?!\d)', CD8 T cells: 'cd8(?!\d)'}
         share: 0.05
       - {<<: *confuses, kinds: {dendritic cells: 'dendritic|\bdc\b', CD14 monocytes: cd14}}
   H28:
+    repaired: true
     finding: >-
       With two types left out too, SCINA and scmap are above average on the rest, and SCINA rejects
       the missing types better than scmap.

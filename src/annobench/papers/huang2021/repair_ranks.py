@@ -9,7 +9,10 @@ from annobench.statistics.runs import attempted
 COLUMNS = ["design", "repair", "method", "rank", "rank_repaired"]
 REPAIRS = {
     "intra": "donors",
-    **{name: f"{name}_apart" for name in ("inter", "de_scale", "class_number", "rare_types")},
+    **{
+        name: f"{name}_apart"
+        for name in ("inter", "de_scale", "class_number", "rare_types", "unknown")
+    },
 }
 
 

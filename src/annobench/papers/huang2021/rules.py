@@ -4,6 +4,8 @@ In the YAML, `data` and `methods` (by default all ten) choose the runs that a ch
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -11,14 +13,17 @@ import pandas as pd
 from annobench.evaluate.findings import NotRunError, Result, Tables
 from annobench.papers.huang2021 import score_checks
 from annobench.papers.huang2021.panels import TOOLS
-from annobench.papers.huang2021.ranks import mean_cost
-from annobench.papers.huang2021.score_checks import WORDS, Measured, listed, named
+from annobench.papers.huang2021.score_checks import WORDS, Measured, UndecidedError, listed, named
 from annobench.papers.huang2021.selection import Data, Selection, select, stopped_by_us
+from annobench.statistics.ranks import is_cheaper, mean_cost
 from annobench.statistics.runs import (
     RUN,
     TASK,
     runs_by_type,
 )
+
+# A margin of one standard deviation between seeds shows on 84% of them.
+LEAST_AGREEING_SEEDS = 0.8
 
 
 def _by_size(chosen: Selection, cells: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -48,13 +53,17 @@ def small_types_drop(chosen: Selection, cells: int, these: list[str], margin: fl
 def confuses(chosen: Selection, kinds: dict[str, str], share: float) -> Measured:
     """Each method gives that share of one kind of cell the other's name. Kinds are patterns."""
     counts = chosen.runs[[*RUN, "name"]].merge(chosen.tables["confusion"], on=RUN)
+    counts = counts[~counts["unseen"].astype(bool)]
+    for kind in kinds.values():
+        has_kind = counts["truth"].astype(str).str.contains(kind, case=False)
+        counts = counts[has_kind.groupby(counts["dataset"]).transform("any").astype(bool)]
     truth, label = (
         [counts[column].astype(str).str.contains(kind, case=False) for kind in kinds.values()]
         for column in ("truth", "label")
     )
     what = " and ".join(kinds)
     if not all(rows.any() for rows in truth):
-        raise NotRunError(f"No finished run has both {what}")
+        raise UndecidedError(f"a reference and a query that both have {what}")
     shares = [
         (counts["cells"] * called)[true].groupby(counts["name"]).sum()
         / counts["cells"][true].groupby(counts["name"]).sum()
@@ -67,12 +76,18 @@ def confuses(chosen: Selection, kinds: dict[str, str], share: float) -> Measured
 def cheapest(chosen: Selection, these: list[str], column: str, least_sizes: int) -> Measured:
     """On the fresh launches of the tasks that every method finished."""
     runs = chosen.runs[chosen.runs["launch"] == "fresh"]
-    runs = runs[~runs.groupby(TASK)["failed"].transform("any")]
+    runs = named(runs[~runs.groupby(TASK)["failed"].transform("any")])
     if (sizes := runs["level"].nunique()) < least_sizes:
-        return None, f"Undecided: all finished fresh runs at {sizes} sizes, not {least_sizes}"
-    costs = mean_cost(named(runs), column).sort_values()
+        raise UndecidedError(f"fresh runs that all finish at {least_sizes} sizes")
+    costs = mean_cost(runs, column).sort_values()
     words = f"Geometric mean of {WORDS[column]} over {sizes} sizes: {listed(costs, ',.1f')}"
-    return set(costs.index[: len(these)]) == set(these), words
+    cheaper, others = is_cheaper(runs, column), costs.index.drop(these, errors="ignore")
+    theirs = costs.index.intersection(these)
+    if cheaper.loc[theirs, others].any(axis=None):
+        return False, words
+    if not cheaper.loc[others, theirs].all(axis=None):
+        raise UndecidedError("costs that differ by more than a machine's noise", words)
+    return True, words
 
 
 def costs_about(
@@ -81,7 +96,7 @@ def costs_about(
     runs = chosen.runs[(chosen.runs["launch"] == "fresh") & ~chosen.runs["failed"]]
     runs = runs[runs["simulated_cells"] == cells]
     if runs.empty:
-        return None, f"Undecided: no fresh run finished at {cells:,} cells"
+        raise UndecidedError(f"a fresh run that finishes at {cells:,} cells")
     costs = mean_cost(named(runs), column)
     words = f"At {cells:,} cells, {WORDS[column]}: {listed(costs, ',.0f')}"
     return costs.between(value / factor, value * factor).all(), words
@@ -89,17 +104,40 @@ def costs_about(
 
 def _rule(measure: Callable[..., Measured]) -> Callable[..., Result]:
     def rule(
-        tables: Tables, data: dict[str, Any], methods: list[str] | None = None, **arguments: Any
+        tables: Tables,
+        data: dict[str, Any],
+        methods: list[str] | None = None,
+        repaired: bool = False,
+        **arguments: Any,
     ) -> Result:
-        chosen = select(tables, Data(**data), methods or list(TOOLS.values()))
-        holds, measured = measure(chosen, **arguments)
+        wanted = Data(**data).repaired() if repaired else Data(**data)
+        chosen = select(tables, wanted, methods or list(TOOLS.values()))
         # The rules on cost leave out unfinished runs themselves.
-        limited = [] if measure in (cheapest, costs_about) else stopped_by_us(chosen.runs)
-        if shortfalls := chosen.shortfalls + limited:
-            return Result(None, f"{measured}. Undecided: {'; '.join(shortfalls)}", chosen.basis)
-        return Result(None if holds is None else bool(holds), measured, chosen.basis)
+        is_on_cost = measure in (cheapest, costs_about)
+        waits = chosen.shortfalls + ([] if is_on_cost else stopped_by_us(chosen.runs))
+        try:
+            holds, measured = measure(chosen, **arguments)
+        except UndecidedError as error:
+            return Result(None, error.measured, chosen.basis, [*waits, error.waits_for][0])
+        if (
+            wanted.size
+            and not is_on_cost
+            and len(by_seed := _by_seed(measure, chosen, arguments)) > 1
+        ):
+            measured += f". It holds on {sum(by_seed)} of {len(by_seed)} seeds"
+            if by_seed.count(bool(holds)) < LEAST_AGREEING_SEEDS * len(by_seed):
+                waits.append("a margin wider than the spread between seeds")
+        return Result(None if waits else bool(holds), measured, chosen.basis, "".join(waits[:1]))
 
     return rule
+
+
+def _by_seed(measure: Callable[..., Measured], chosen: Selection, arguments: dict) -> list[bool]:
+    found = []
+    for _, runs in chosen.runs.groupby("simulation_seed"):
+        with suppress(NotRunError):
+            found.append(bool(measure(replace(chosen, runs=runs), **arguments)[0]))
+    return found
 
 
 RULES = {

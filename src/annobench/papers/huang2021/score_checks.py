@@ -14,16 +14,21 @@ from annobench.statistics.runs import (
     by_method,
 )
 
-Measured = tuple[bool | None, str]
+Measured = tuple[bool, str]
 WORDS = {
     "score": "score",
     "accuracy": "accuracy",
     "ari": "ARI",
     "v_measure": "V-measure",
     "unseen_rejected": "share of the missing type rejected",
-    "wall_s": "seconds",
+    "method_s": "the method's own seconds",
     "peak_mb": "peak MB",
 }
+
+
+class UndecidedError(Exception):
+    def __init__(self, waits_for: str, measured: str = "") -> None:
+        self.waits_for, self.measured = waits_for, measured
 
 
 def named(runs: pd.DataFrame) -> pd.DataFrame:
@@ -174,8 +179,8 @@ def hardest(chosen: Selection, dataset: str) -> Measured:
     return means.idxmin() == dataset, f"Mean score of all methods: {listed(means)}"
 
 
-def helps_few(chosen: Selection, baseline: str, margin: float, at_most: int) -> Measured:
-    """Against the same methods and pairs in the experiment `baseline`."""
+def helps_few(chosen: Selection, baseline: str, margin: float) -> Measured:
+    """Under half gain, against the same methods and pairs in the experiment `baseline`."""
     pairs, names = (list(chosen.runs[column].unique()) for column in ("dataset", "name"))
     before = select(chosen.tables, Data(experiment=baseline, paper=pairs), names)
     runs = pd.concat(
@@ -184,5 +189,5 @@ def helps_few(chosen: Selection, baseline: str, margin: float, at_most: int) -> 
     gains = _sides(runs, runs["experiment"] != baseline, runs["experiment"] == baseline)
     words = f"Score gained: {listed(gains.sort_values(ascending=False))}"
     if shortfalls := before.shortfalls + stopped_by_us(before.runs):
-        return None, f"{words}. Undecided: in {baseline}, {'; '.join(shortfalls)}"
-    return (gains > margin).sum() <= at_most, words
+        raise UndecidedError(f"in {baseline}, {shortfalls[0]}", words)
+    return (gains > margin).mean() < 0.5, words

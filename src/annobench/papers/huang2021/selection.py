@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import Field
 
 from annobench.config.base import Section
+from annobench.data.notes import counted
 from annobench.evaluate.findings import NotRunError, Tables
 from annobench.papers.huang2021.panels import PACKAGES, PORTS, TOOLS, paper_panel
 from annobench.statistics.runs import OUR_LIMITS, comparable_runs
@@ -16,10 +17,12 @@ _SIMULATORS = {"splatter": "Splatter", "python": "the Python port of Splat"}
 _LEAST_SHARE_OF_GENES = 0.9
 
 
+LEAST_REAL_CELLS = 500  # in a query or a cross-validated dataset; the paper's smallest has 638
+
+
 class Size(Section):
     cells: list[int]
     genes: int
-    repeats: int = 1
 
 
 class Data(Section):
@@ -32,9 +35,16 @@ class Data(Section):
     stand_ins: tuple[str, ...] = ()  # patterns for real data that serve if the paper's are missing
     levels: tuple[str, ...] = ()
     least_datasets: int = 0  # of real data
-    least_repeats: int = 1
+    across_studies: bool = False  # any pair of two studies may stand in
+    least_seeds: int = 2  # of a simulation: one shows no spread
+    least_cells: int = 0  # of a simulation's levels
     needs_paper: bool = False  # no stand-in can decide
     needs_packages: bool = False
+
+    def repaired(self) -> "Data":
+        """The same simulation, with the query's cells drawn apart from the reference's."""
+        names = [f"{name}-apart" for name in self.paper]
+        return self.model_copy(update={"experiment": f"{self.experiment}_apart", "paper": names})
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,7 @@ class Selection:
     runs: pd.DataFrame  # comparable runs, with the paper's name for the method in `name`
     tables: Tables
     basis: str
-    shortfalls: list[str]
+    shortfalls: list[str]  # what a verdict waits for
 
 
 def select(tables: Tables, data: Data, methods: list[str]) -> Selection:
@@ -53,7 +63,7 @@ def select(tables: Tables, data: Data, methods: list[str]) -> Selection:
     names = dict(zip(PACKAGES if on_packages else PORTS, TOOLS.values(), strict=True))
     runs = comparable_runs(scores[scores["experiment"] == data.experiment])
     runs = runs.assign(name=runs["method"].map(names))
-    runs = _on_datasets(runs[runs["name"].notna()], data)
+    runs = _on_datasets(runs[runs["name"].notna()], data, tables)
     if data.levels:
         runs = runs[runs["level"].isin(data.levels)]
     runs = runs[runs["name"].isin(methods)]
@@ -61,10 +71,16 @@ def select(tables: Tables, data: Data, methods: list[str]) -> Selection:
         levels = f" at {', '.join(data.levels)}" if data.levels else ""
         who = "the paper's methods" if len(methods) == len(TOOLS) else ", ".join(methods)
         raise NotRunError(f"No run of {who} in {data.experiment}{levels} on {_wanted(data)}")
+    if data.experiment == "aligned":  # most ports model counts, and can't take such values
+        runs = runs[~runs["method"].isin(_never_applicable(runs))]
+        methods = list(runs["name"].unique())
+    enough = _large_enough(runs, data)
+    shortfalls = [] if len(enough) else [_too_small(data)]
+    runs = enough if len(enough) else runs
     is_paper, basis = _simulated(runs, data.size) if data.size else _real(runs, data, tables)
-    shortfalls = _shortfalls(runs, data, methods)
     if data.needs_paper and not is_paper:
-        shortfalls.append(f"it needs the paper's {'size' if data.size else 'data'}")
+        shortfalls.append(f"the paper's {'size' if data.size else 'data'}")
+    shortfalls += _shortfalls(runs, data, methods)
     return Selection(
         runs, tables, f"{basis}; {'R packages' if on_packages else 'ports'}", shortfalls
     )
@@ -74,7 +90,7 @@ def _wanted(data: Data) -> str:
     return "real data" if "*" in data.stand_ins else " or ".join(data.paper)
 
 
-def _on_datasets(runs: pd.DataFrame, data: Data) -> pd.DataFrame:
+def _on_datasets(runs: pd.DataFrame, data: Data, tables: Tables) -> pd.DataFrame:
     chosen = set(data.paper)
     if not chosen <= set(runs["dataset"]):
         chosen |= {
@@ -82,15 +98,31 @@ def _on_datasets(runs: pd.DataFrame, data: Data) -> pd.DataFrame:
             for name in _real_datasets(runs)
             if any(fnmatchcase(name, pattern) for pattern in data.stand_ins)
         }
+        if data.across_studies:
+            chosen |= set(tables["pairs"].query("across_studies == True")["pair"])
     return runs[runs["dataset"].isin(chosen)]
+
+
+def _never_applicable(runs: pd.DataFrame) -> pd.Index:
+    declined = runs["status"].eq("not_applicable").groupby(runs["method"]).all()
+    return declined.index[declined & ~declined.all()]
+
+
+def _large_enough(runs: pd.DataFrame, data: Data) -> pd.DataFrame:
+    """A task that a method declines is no score of 0: its dataset is left out for all."""
+    cells = runs["query_cells"] + runs["reference_cells"].where(runs["kind"] == "folds", 0)
+    is_small = runs["simulator"].isna() & (cells < LEAST_REAL_CELLS)
+    unfit = (is_small | (runs["status"] == "not_applicable")).groupby(runs["dataset"]).any()
+    return runs[~runs["dataset"].map(unfit) & ~(runs["simulated_cells"] < data.least_cells)]
+
+
+def _too_small(data: Data) -> str:
+    cells = data.least_cells if data.size else LEAST_REAL_CELLS
+    return f"data {f'of {cells:,} cells or more ' if cells else ''}that every method can take"
 
 
 def _real_datasets(runs: pd.DataFrame) -> list[str]:
     return list(runs.loc[runs["simulator"].isna(), "dataset"].unique())
-
-
-def _repeats(runs: pd.DataFrame) -> int:
-    return int(runs.groupby(["dataset", "method", "level"])["repeat"].nunique().min())
 
 
 def _real(runs: pd.DataFrame, data: Data, tables: Tables) -> tuple[bool, str]:
@@ -106,7 +138,7 @@ def _simulated(runs: pd.DataFrame, size: Size) -> tuple[bool, str]:
     is_paper = set(size.cells) <= set(cells) and genes == size.genes
     what = "The paper's simulation and size" if is_paper else "Stand-in: a resized simulation"
     span = " to ".join(dict.fromkeys(f"{count:,.0f}" for count in (cells[0], cells[-1])))
-    repeats = f", {_repeats(runs)} of {size.repeats} repeats" if size.repeats > 1 else ""
+    repeats = f", {counted(runs['simulation_seed'].nunique(), 'seed')}"
     simulator = _SIMULATORS[runs["simulator"].iloc[0]]
     return is_paper, f"{what} ({span} cells x {genes:,.0f} genes{repeats}), by {simulator}"
 
@@ -114,20 +146,21 @@ def _simulated(runs: pd.DataFrame, size: Size) -> tuple[bool, str]:
 def _shortfalls(runs: pd.DataFrame, data: Data, methods: list[str]) -> list[str]:
     found = []
     if absent := [name for name in methods if name not in set(runs["name"])]:
-        found.append(f"{', '.join(absent)} did not run")
+        found.append(f"runs of {', '.join(absent)}")
     if absent := [level for level in data.levels if level not in set(runs["level"])]:
-        found.append(f"it also needs level {', '.join(absent)}")
+        found.append(f"the level {', '.join(absent)}")
     if (count := len(_real_datasets(runs))) < data.least_datasets:
-        found.append(f"it needs {data.least_datasets} real datasets or pairs, and has {count}")
-    if data.least_repeats > 1 and _repeats(runs) < data.least_repeats:
-        found.append(f"it needs {data.least_repeats} repeats")
+        size = f"{LEAST_REAL_CELLS} cells or more"
+        found.append(f"{data.least_datasets} real datasets or pairs of {size}; there are {count}")
+    if data.size and runs["simulation_seed"].nunique() < data.least_seeds:
+        found.append(f"{data.least_seeds} seeds of the simulation")
     thinned = runs[runs["kind"] == "genes"]
     if (thinned["query_genes"] < _LEAST_SHARE_OF_GENES * thinned["level"].astype(float)).any():
-        found.append("the query has too few genes for these levels")
+        found.append("a query with enough genes for these levels")
     return found
 
 
 def stopped_by_us(runs: pd.DataFrame) -> list[str]:
     """A limit of ours is not a method's failure, so such a run decides nothing."""
     names = runs.loc[runs["status"].isin(OUR_LIMITS), "name"].unique()
-    return [f"{', '.join(names)} reached a limit on time or memory"] if len(names) else []
+    return [f"higher limits on time or memory for {', '.join(names)}"] if len(names) else []

@@ -1,10 +1,16 @@
 # The study of Huang et al. at a reduced size, laid over config/config.yaml. The paper's own sizes and
 # datasets are in config/paper.yaml.
 
+# Added to each experiment under `run`, whoever defines it.
+as_published:
+  params: {stop_on_empty_list: true} # as the SCINA package does
+  marker_log2_fold_change: 0.3607 # Seurat 3 took its 0.25 as a natural logarithm
+
 run:
   experiments:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
-     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart]
+     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart,
+     unknown_apart]
   pairs: [simulation-1]
 
 simulations:
@@ -51,11 +57,13 @@ simulations:
   simulation-3-apart: {<<: *simulation-3, apart: true}
   simulation-4-apart: {<<: *simulation-4, apart: true}
 
+# A simulation's seeds show a random method's spread, so these have no `reruns`.
 experiments:
-  de_scale:
+  de_scale: &simulated
     kind: transfer
     pairs: [simulation-2]
     describe: [embedding]
+    reruns: 0
     # Ports of the versions that Huang et al. ran.
     methods: &ports
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
@@ -65,15 +73,26 @@ experiments:
     sweep: {n_genes: [100, 200, 500, 1000, 2000, 5000]}
     describe: [condition_numbers]
     methods: [cp-py, rpc-py]
-  class_number: {kind: transfer, pairs: [simulation-3], methods: *ports}
-  rare_types: {kind: transfer, pairs: [simulation-4], methods: *ports}
-  unknown:
+  genes:
+    kind: genes
+    pairs: [baron-human-donors]
+    levels: [5000, 10000, 15000]
+    drop: after_normalising
+    describe: [gene_totals]
+    methods: *ports
+  class_number: &plain {<<: *simulated, pairs: [simulation-3], describe: []}
+  rare_types: {<<: *plain, pairs: [simulation-4]}
+  unknown: &unknown
     kind: unknown
     pairs: [simulation-1]
     levels: [1, 2]
+    markers_from: full_reference
+    reruns: 0
     methods: [scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
-  scaling: {kind: transfer, pairs: [simulation-5], launch: fresh, methods: *ports}
-  inter_apart: {kind: transfer, pairs: [simulation-1-apart], methods: *ports}
-  de_scale_apart: {kind: transfer, pairs: [simulation-2-apart], methods: *ports}
-  class_number_apart: {kind: transfer, pairs: [simulation-3-apart], methods: *ports}
-  rare_types_apart: {kind: transfer, pairs: [simulation-4-apart], methods: *ports}
+  scaling: {<<: *plain, pairs: [simulation-5], launch: fresh}
+
+  inter_apart: {<<: *plain, pairs: [simulation-1-apart]}
+  de_scale_apart: {<<: *plain, pairs: [simulation-2-apart]}
+  class_number_apart: {<<: *plain, pairs: [simulation-3-apart]}
+  rare_types_apart: {<<: *plain, pairs: [simulation-4-apart]}
+  unknown_apart: {<<: *unknown, pairs: [simulation-1-apart], markers_from: cut_reference}

@@ -7,7 +7,7 @@ from annobench.evaluate.findings import NotRunError, Result, Tables
 from annobench.papers.maca2022.evidence import basis, facts, of_entry, of_method, with_database
 
 TOOLS = ["maca", "scina", "cellassign", "cellid", "sccatch"]
-NEEDS_ALL = "needs the paper's dataset in full"
+IN_FULL = "the paper's dataset in full"
 
 
 def _result(
@@ -15,7 +15,7 @@ def _result(
 ) -> Result:
     rests_on = basis(tables, pd.Index(rows["dataset"]), *rows["method"])
     if lack:
-        return Result(None, f"{measured} ({lack})", rests_on)
+        return Result(None, measured, rests_on, lack)
     return Result(bool(holds), measured, rests_on)
 
 
@@ -28,7 +28,7 @@ def _near(rows: pd.DataFrame, ari: float, nmi: float, margin: float) -> tuple[bo
 def nmi_moves_less(tables: Tables, least_levels: int) -> Result:
     rows = of_method(tables, "maca_resolution")
     is_enough = rows.groupby("dataset")["authors_types"].transform("nunique") >= least_levels
-    lack = None if is_enough.any() else f"needs labels at {least_levels} resolutions"
+    lack = None if is_enough.any() else f"labels at {least_levels} resolutions"
     rows = rows if lack else rows[is_enough]
     scores = rows.groupby("dataset")[["ari", "nmi"]]
     spans = scores.max() - scores.min()
@@ -40,7 +40,7 @@ def nmi_moves_less(tables: Tables, least_levels: int) -> Result:
 
 def scores_agree(tables: Tables, entry: str, ari: float, nmi: float, margin: float) -> Result:
     rows, is_whole = of_entry(tables, of_method(tables, "maca_runs").query("varied == ''"), entry)
-    return _result(tables, rows, *_near(rows, ari, nmi, margin), None if is_whole else NEEDS_ALL)
+    return _result(tables, rows, *_near(rows, ari, nmi, margin), None if is_whole else IN_FULL)
 
 
 def parts_agree(
@@ -53,7 +53,7 @@ def parts_agree(
     is_near, scores = _near(rows, ari, nmi, margin)
     longest = rows["method_s"].max()
     measured = f"Mean {scores} over {counted(len(rows), 'part')}; the longest took {longest:.0f} s"
-    lack = None if len(rows) == parts else f"needs {parts} parts"
+    lack = None if len(rows) == parts else f"{parts} parts"
     return _result(tables, rows, is_near and longest < seconds, measured, lack)
 
 
@@ -66,7 +66,7 @@ def one_group_differs(tables: Tables, entry: str, group: str, distance: float) -
         f"Of {len(distances)} groups, {some(apart, 10) if apart else 'none'} apart; "
         f"the greatest distance is {distances.max():.2f}"
     )
-    lack = None if is_whole and group in distances else f"{NEEDS_ALL}, grouped by platform"
+    lack = None if is_whole and group in distances else f"{IN_FULL}, grouped by platform"
     return _result(tables, rows, apart == [group], measured, lack)
 
 
@@ -90,7 +90,7 @@ def maca_is_fastest(tables: Tables, cells: int, seconds: float) -> Result:
     chosen = sizes.idxmax() if sizes.max() < cells else sizes[sizes >= cells].idxmin()
     taken = times.loc[chosen, "maca"]
     measured = f"Fastest on {leads.sum()} of {len(leads)}; {taken:.0f} s on {chosen}"
-    lack = f"needs {cells:,} cells" if sizes.max() < cells and leads.all() else None
+    lack = f"{cells:,} cells" if sizes.max() < cells and leads.all() else None
     return _result(tables, rows, leads.all() and taken < seconds, measured, lack)
 
 
@@ -102,7 +102,7 @@ def cellassign_is_slowest(tables: Tables, cells: int, memory_mb: float) -> Resul
     is_decided = ran_out or (large["status"] == "ok").any() or not trails.all()
     memory = "ran out of memory" if ran_out else "did not use up 64 GB"
     measured = f"Slowest on {trails.sum()} of {len(trails)}; {memory}"
-    lack = None if is_decided else f"needs {cells:,} cells and a limit of 64 GB"
+    lack = None if is_decided else f"{cells:,} cells and a limit of 64 GB"
     return _result(tables, rows, trails.all() and ran_out, measured, lack)
 
 

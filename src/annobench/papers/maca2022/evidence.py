@@ -77,10 +77,10 @@ def over_datasets(
         holds, measured = test(rows.loc[chosen])
         return Result(bool(holds), measured, basis(tables, chosen, *methods))
     lack = (
-        f"needs {counted(least, 'dataset')} of {LEAST_CELLS:,} cells and {LEAST_GENES:,} genes, "
-        f"has {len(chosen)}"
+        f"{counted(least, 'dataset')} of {LEAST_CELLS:,} cells and {LEAST_GENES:,} genes; "
+        f"there are {len(chosen)}"
     )
-    return Result(None, f"{test(rows)[1]} ({lack})", basis(tables, rows.index, *methods))
+    return Result(None, test(rows)[1], basis(tables, rows.index, *methods), lack)
 
 
 def of_entry(tables: Tables, rows: pd.DataFrame, entry: str) -> tuple[pd.DataFrame, bool]:

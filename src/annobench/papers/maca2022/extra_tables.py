@@ -1,11 +1,11 @@
 """All of the MACA paper's tables, and those of the Cell Ontology."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from annobench.data.genes import match_markers
+from annobench.data.store import read_cells
 from annobench.evaluate.ontology import ontology_tables
 from annobench.evaluate.stored_study import StoredStudy
 from annobench.papers.maca2022 import from_cells
@@ -20,14 +20,14 @@ from annobench.papers.maca2022.runs import (
     once,
 )
 from annobench.papers.maca2022.table_1 import table_1
-from annobench.tasks.task import MARKERS_FILE
+from annobench.tasks.task import ALL_MARKERS_FILE, read_prepared
 
 Tables = dict[str, pd.DataFrame]
 
 
 def maca_tables(tables: Tables, study: StoredStudy) -> Tables:
     manifest, summaries, outdir = study.manifest, study.summaries, study.outdir
-    runs = marker_runs(tables["scores"], manifest["methods"], summaries)
+    runs = marker_runs(tables["scores"], manifest["methods"], summaries, study.records)
     datasets = dataset_table(summaries, manifest["stands_in_for"])
     datasets = datasets[datasets["dataset"].isin(runs["dataset"])]
     compared = default_runs(main_runs(runs))
@@ -42,7 +42,7 @@ def maca_tables(tables: Tables, study: StoredStudy) -> Tables:
         "maca_datasets": datasets,
         "maca_runs": runs.drop(columns="predictions"),
         "maca_table_1": table_1(runs, datasets),
-        "maca_markers_expressed": _markers_expressed(tables["markers_expressed"], manifest, outdir),
+        "maca_markers_expressed": _markers_expressed(tables["markers_expressed"], study),
         "maca_consensus": _consensus(runs),
         "maca_votes": from_cells.votes(main_runs(runs), outdir),
         "maca_time_memory": _time_and_memory(runs),
@@ -57,27 +57,28 @@ def maca_tables(tables: Tables, study: StoredStudy) -> Tables:
             CASE,
             ["ari", "nmi", "types", "method_s", "peak_mb"],
         ),
-    } | ontology_tables(confusion, own_ids, manifest["ontology"])
+        "maca_ontology": ontology_tables(confusion, own_ids, manifest["ontology"])["ontology"],
+    }
 
 
-def _markers_expressed(
-    described: pd.DataFrame, manifest: dict[str, Any], outdir: Path
-) -> pd.DataFrame:
-    """With the types that have no marker in the data, which a task leaves out."""
+def _markers_expressed(described: pd.DataFrame, study: StoredStudy) -> pd.DataFrame:
+    """Of every type of the marker file, also those too short or too long for a method."""
+    folders = {
+        (order["section"], order["name"]): study.outdir / folder
+        for folder, order in study.manifest["datasets"].items()
+    }
     rows = []
-    for folder, order in manifest["datasets"].items():
-        path, name = outdir / folder / MARKERS_FILE, order["name"]
-        if described.empty or not path.is_file():
-            continue
-        lists = json.loads(path.read_text())
-        for dataset, own in described[described["task"] == f"{name}, repeat 1"].groupby(
-            "dataset", sort=False
-        ):
-            expressed = dict(zip(own["type"], own["expressed"], strict=True))
-            rows += [
-                (dataset, name, one, len(genes), expressed.get(one, 0))
-                for one, genes in lists.items()
-            ]
+    cases = described.reindex(columns=["dataset", "markers"]).dropna().drop_duplicates()
+    for dataset, name in cases.to_numpy():
+        lists = read_prepared(folders["markers", name] / ALL_MARKERS_FILE)
+        cells = read_cells(folders["datasets", dataset] / "cells.h5ad")
+        detected = cells.var[cells.X.getnnz(axis=0) > 0]
+        names = set(detected.index)
+        matched = match_markers(lists, detected, keep_empty=True).markers
+        rows += [
+            (dataset, name, one, len(lists[one]), len(names.intersection(genes)))
+            for one, genes in matched.items()
+        ]
     return pd.DataFrame(rows, columns=["dataset", "markers", "type", "listed", "expressed"])
 
 

@@ -104,7 +104,7 @@ findings:
     finding: Most PanglaoDB types have up to 60 markers expressed; most CellMarker types have under 10.
     published: Most have 0 to 60 (PanglaoDB) and under 10 (CellMarker).
     rule: >-
-      More than half of the types that the marker set keeps, on each dataset with 1,000 cells and
+      More than half of all the database's types, whatever their size, on each dataset with 1,000 cells and
       10,000 genes or more. One such dataset is enough.
     checks:
       - {rule: few_markers, database: PanglaoDB, most: 60}

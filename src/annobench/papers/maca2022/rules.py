@@ -16,6 +16,7 @@ from annobench.papers.maca2022.evidence import (
 )
 from annobench.papers.maca2022.published import MACA
 
+IN_FULL = "the paper's six datasets in full"
 SCORES = ["ari", "nmi"]
 MACA_SCORES = ["pliner", "aucell", "cim", "ding"]
 
@@ -68,10 +69,8 @@ def table_1_agrees(tables: Tables, margin: float, types_margin: float) -> Result
     total = sum(map(len, published.TABLE_1.values()))
     measured = f"{met} of the {compared} values compared are met; the table has {total}"
     is_decided = len(own) > 0 and (met < compared or compared == total)
-    if not len(own):
-        measured += " (needs the paper's datasets in full)"
     rests_on = basis(tables, pd.Index(rows["dataset"]), *rows["method"])
-    return Result(met == compared if is_decided else None, measured, rests_on)
+    return Result(met == compared if is_decided else None, measured, rests_on, IN_FULL)
 
 
 def _higher_means(
@@ -164,8 +163,9 @@ def strict_threshold_hurts(
     drops = (losses > 0).all(axis=1) & (losses > margin).any(axis=1)
     own = papers_own(tables, drops.index)
     if len(own) < LEAST_DATASETS:
-        measured = f"Lower {on_how_many(drops)} (needs the paper's six datasets in full)"
-        return Result(None, measured, basis(tables, drops.index, MACA))
+        return Result(
+            None, f"Lower {on_how_many(drops)}", basis(tables, drops.index, MACA), IN_FULL
+        )
     measured = f"Lower {on_how_many(drops[own])}"
     return Result(drops[own].sum() == datasets, measured, basis(tables, own, MACA))
 

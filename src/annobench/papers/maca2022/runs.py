@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from annobench.papers.maca2022 import published
-from annobench.papers.maca2022.variants import swept, varied
+from annobench.plan.records import RunRecord, variant_name
 
 Summary = dict[str, Any]
 
@@ -45,17 +45,21 @@ def dataset_table(summaries: list[Summary], stands_in_for: dict[str, str | None]
 
 
 def marker_runs(
-    scores: pd.DataFrame, methods: dict[str, dict[str, Any]], summaries: list[Summary]
+    scores: pd.DataFrame,
+    methods: dict[str, dict[str, Any]],
+    summaries: list[Summary],
+    records: list[RunRecord],
 ) -> pd.DataFrame:
     """`varied` names the parameters that are off the method's own values."""
     runs = scores[(scores["kind"] == "markers") & scores["markers"].notna()]
     runs = in_order_of_markers(runs, summaries)
     databases = {one["name"]: _database(one) for one in summaries if one["section"] == "markers"}
-    settings = []
+    settings, swept = [], {variant_name(record.params): record.params for record in records}
     for method, variant in zip(runs["method"], runs["variant"].fillna(""), strict=True):
         defaults = methods[method]["params"]
-        values = {name: str(value) for name, value in defaults.items()} | swept(variant)
-        settings.append([", ".join(varied(variant, defaults)), *map(values.get, SETTINGS)])
+        values = {name: str(value) for name, value in (defaults | swept[variant]).items()}
+        varied = [name for name, value in swept[variant].items() if value != defaults[name]]
+        settings.append([", ".join(varied), *map(values.get, SETTINGS)])
     return (
         runs[_FROM_SCORES]
         .astype(object)  # a column that is all gaps would otherwise pass for numbers

@@ -19,6 +19,7 @@ def learn_labels(order: AnalysisOrder, records: list[RunRecord]) -> list[Row]:
         record.row()
         for record in records
         if record.status == "ok"
+        and record.draw == 1
         and record.tags["repeat"] == 1
         and all(order.params[record.method][name] == one for name, one in record.params.items())
     ]

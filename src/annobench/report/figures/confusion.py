@@ -78,3 +78,10 @@ def _shares(confusion: pd.DataFrame) -> pd.DataFrame:
     shares = counts.div(totals, axis="index").reindex(columns=[*sizes.index, *others], fill_value=0)
     names = {name: f"{name} ({cells:,})" for name, cells in sizes.items()}
     return shares.reindex(rows).rename(index=names, level="truth")
+
+
+def of_the_best(results: Results) -> Iterator[Drawing]:
+    if (name := results.main_experiment) and not results.experiments[name].uses_markers:
+        order = results.rows("intervals", name).query("metric == 'accuracy'")["method"]
+        runs = results.runs(name)
+        yield from confusion(results, runs[runs["implementation"] != "control"], list(order), 3)

@@ -4,26 +4,21 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from annobench.naming import digest, slug
+from annobench.naming import file_name
 from annobench.report.figure import Drawing, Row, sheet
 from annobench.report.figures.by_dataset import dataset_rows
 from annobench.report.figures.by_level import level_rows
 from annobench.report.figures.by_type import cut_type_rows, unknown_rows
 from annobench.report.figures.costs import fresh_rows
 from annobench.report.results import Results
-from annobench.statistics.runs import PAPER_METRICS
+
+SHOWN = ["accuracy", "macro_f1", "ari"]
 
 
 def experiment_figure(results: Results, name: str) -> Iterator[Drawing]:
     design, runs = results.experiments[name], results.runs(name)
     rows = [*_rows(results, name, runs), *fresh_rows(results, runs)]
     yield from sheet(results, file_name("experiment", name), design.title or design.question, rows)
-
-
-def file_name(prefix: str, name: str) -> str:
-    """Distinct for distinct names, also where a file system ignores letter case."""
-    safe = slug(name).lower()
-    return f"{prefix}-{safe}" + ("" if safe == name else f"-{digest(name)[:6]}")
 
 
 def _rows(results: Results, name: str, runs: pd.DataFrame) -> Iterator[Row]:
@@ -37,6 +32,6 @@ def _rows(results: Results, name: str, runs: pd.DataFrame) -> Iterator[Row]:
     elif design.figure == "rare_type":
         yield from cut_type_rows(results, runs, what)
     elif design.figure and has_steps:
-        yield from level_rows(results, runs, PAPER_METRICS, what)
+        yield from level_rows(results, runs, SHOWN, what)
     elif design.figure:
-        yield from dataset_rows(runs, PAPER_METRICS, "By dataset")
+        yield from dataset_rows(runs, SHOWN, "By dataset")

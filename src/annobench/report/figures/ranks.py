@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -20,6 +21,12 @@ RANKS_CAPTION = (
 
 def all_ranks(results: Results) -> Iterator[Drawing]:
     ranks = results.table("ranks").query("panel == 'all'")
+    # A method that is in few experiments would fill the picture with dashes; ranks.csv has it.
+    taken = ranks.groupby("method")["criterion"].transform("size")
+    ranks = ranks[taken >= taken.max() / 2]
+    ranks = ranks[
+        ranks.groupby("criterion")["method"].transform("size") >= ranks["method"].nunique() / 2
+    ]
     if ranks["criterion"].nunique() > 1:
         order = list(ranks.groupby("method", sort=False)["rank"].mean().sort_values().index)
         figure = rank_map(ranks, {name: name for name in ranks["criterion"]}, order)
@@ -30,7 +37,8 @@ def all_ranks(results: Results) -> Iterator[Drawing]:
 def rank_map(ranks: pd.DataFrame, criteria: Mapping[str, str], methods: list[str]) -> Figure:
     """`criteria` gives the rows, and the words for each."""
     marked = ranks["rank"].astype(str) + (ranks["failed"] > 0).map({True: "†", False: ""})
-    rivals = ranks.groupby("criterion")["method"].transform("size") - 1
+    by_criterion = ranks.groupby("criterion")["rank"]
+    rivals = np.maximum(by_criterion.transform("size"), by_criterion.transform("max")) - 1
     standing = 1 - (ranks["rank"] - 1) / rivals.clip(lower=1)
     cells = ranks.assign(standing=standing.mask(ranks["failed"] == ranks["runs"]), text=marked)
     values, texts = (

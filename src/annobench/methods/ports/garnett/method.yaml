@@ -2,6 +2,8 @@ garnett-py: &garnett
   python: annobench.methods.ports.garnett.method:annotate
   needs: reference_and_markers
   tool: garnett
+  random: true
+  probabilities: false
   implementation: port
   packages: [numba, igraph]
   params: {version: "0.1.24", tolerance: 0.001}

@@ -1,6 +1,8 @@
 scid-py:
   python: annobench.methods.ports.scid.method:annotate
   tool: scid
+  random: true
+  probabilities: false
   implementation: port
   packages: [numba, scipy]
   min_types: 2

@@ -1,6 +1,8 @@
 singlecellnet-py:
   python: annobench.methods.ports.singlecellnet.method:annotate
   tool: singlecellnet
+  random: true
+  probabilities: true
   implementation: port
   packages: [numba]
   min_types: 2

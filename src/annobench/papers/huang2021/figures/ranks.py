@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 
 from annobench.papers.huang2021.figures.selection import reduction, shortfalls
 from annobench.papers.huang2021.panels import paper_panel
-from annobench.papers.huang2021.ranks import COSTS, timed_runs
 from annobench.report.figure import Drawing, letters
 from annobench.report.figures.ranks import RANKS_CAPTION, rank_map
 from annobench.report.plots import ROW_HEIGHT, Looks
@@ -19,6 +18,7 @@ from annobench.report.style import (
     short_names,
     title_panel,
 )
+from annobench.statistics.ranks import COSTS, timed_runs
 from annobench.statistics.runs import attempted
 
 CRITERIA = {
@@ -39,7 +39,7 @@ def huang_6(results: Results) -> Iterator[Drawing]:
     ranks = results.table("ranks")
     ranks = ranks[ranks["criterion"].isin(CRITERIA)]
     own = ranks[ranks["panel"] == paper_panel(results.scores)]
-    ranks = own if len(own) else ranks[ranks["panel"] == "all"]
+    ranks = own if len(own) else ranks[ranks["panel"] == "paper-criteria"]
     if ranks.empty:
         return
     main = ranks["rank"].where(ranks["criterion"].isin(["intra", "inter"]))

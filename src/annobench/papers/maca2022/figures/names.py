@@ -119,7 +119,7 @@ def composition(results: Results) -> Iterator[Drawing]:
 
 
 def ontology(results: Results) -> Iterator[Drawing]:
-    table = results.table("ontology")
+    table = results.table("maca_ontology")
     if table.empty or (table["truth_unmapped"] == 1).all():
         return
     shown = dataset_names(results)
@@ -142,9 +142,8 @@ def ontology(results: Results) -> Iterator[Drawing]:
     labels = [f"{shown[dataset]}: {short(method)}" for dataset, method in bars.to_numpy()]
     grid[0].set_yticks(places, labels)
     legend_below(figure, columns=4)
-    release = results.table("ontology_terms")["release"].iloc[0]
     caption = (
-        f"What each method's label is to the authors' label in the Cell Ontology ({release}). Part "
+        "What each method's label is to the authors' label in the Cell Ontology. Part "
         "of the mapping is model-labelled; ontology_terms.csv lists every name. scCATCH's tied "
         "types are not mapped. No bar: the run gave no result."
     )

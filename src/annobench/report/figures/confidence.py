@@ -1,4 +1,4 @@
-"""How sure the scores are, and how well each method knows when it is unsure."""
+"""How well each method knows when it is unsure."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from annobench.report.figure import Drawing, letters
 from annobench.report.plots import legend_height, method_legend
 from annobench.report.results import Results
 from annobench.report.selection import basis
-from annobench.report.style import Look, new_figure, short, short_names, title_panel
+from annobench.report.style import PAGE_WIDTH, new_figure, short, short_names, title_panel
 
 _ROW_INCHES = 0.15
 _MOST_PANELS = 6
@@ -28,45 +28,21 @@ def _method_axis(axes: Axes, labels: list[str]) -> None:
     axes.grid(axis="x", linewidth=0.3)
 
 
-def intervals(results: Results) -> Iterator[Drawing]:
-    if not (experiments := _on_real_data(results, "intervals")):
-        return
-    tables = [results.rows("intervals", name) for name in experiments]
-    heights = [(table["method"].nunique() + 5) * _ROW_INCHES for table in tables]
-    figure, styles = new_figure(sum(heights)), results.looks
-    panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
-    for letter, axes, name, table in zip(letters(), panels, experiments, tables, strict=False):
-        rows = table[table["metric"] == "accuracy"].sort_values("value", ascending=False)
-        for place, row in enumerate(rows.to_dict("records")):
-            look = styles[row["method"]]
-            axes.plot([row["low"], row["high"]], [place, place], color=look.colour)
-            axes.plot(row["value"], place, color=look.colour, marker=look.marker)
-        ranked = zip(short_names(rows["method"]), rows["rank"], strict=True)
-        _method_axis(axes, [f"{method} ({rank:.0f})" for method, rank in ranked])
-        axes.set(xlim=(-0.01, 1.01), xlabel=f"Accuracy; resampled: {rows['resampled'].iloc[0]}")
-        title_panel(axes, letter, short(name))
-    yield Drawing(
-        "intervals",
-        "Accuracy with 95% intervals",
-        "The number after a method is its rank: one plus the number of methods that beat it in a "
-        "paired t-test, with the Benjamini-Hochberg correction. These data can't tell apart the "
-        "methods of rank 1. A paired test can separate methods whose intervals overlap.",
-        basis(results, results.runs(*experiments)),
-        figure,
-    )
-
-
-def _curves(axes: Axes, rows: pd.DataFrame, styles: dict[str, Look]) -> None:
+def _curves(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
     means = rows.groupby(["method", "coverage"], sort=False)["accuracy"].mean().unstack()
     for method, curve in means.iterrows():
-        look = styles[str(method)]
+        look = results.look(str(method))
         axes.plot(curve, color=look.colour, marker=look.marker, ls=look.dashes, markevery=(3, 4))
+    best = means.max(axis=None)
+    axes.set_ylim(
+        max(means.min(axis=None), means.iloc[:, -1].median() - 0.15) - 0.005, best + 0.005
+    )
     axes.set(xlabel="Share of cells kept, surest first", ylabel="Accuracy on those cells")
 
 
-def _novelty(axes: Axes, rows: pd.DataFrame, styles: dict[str, Look]) -> None:
+def _novelty(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
     means = rows.groupby("method")["auroc"].mean().sort_values(ascending=False)
-    axes.barh(range(len(means)), means, color=[styles[name].colour for name in means.index])
+    axes.barh(range(len(means)), means, color=[results.look(name).colour for name in means.index])
     axes.axvline(0.5, color="#555555", linewidth=0.6, linestyle="--")
     _method_axis(axes, short_names(means.index))
     axes.set(xlim=(0, 1), xlabel="AUROC for a type never seen")
@@ -86,14 +62,14 @@ def rejection(results: Results) -> Iterator[Drawing]:
     if not parts:
         return
     methods = list(pd.concat([rows["method"] for *_, rows in parts]).unique())
-    n_rows, styles = (len(parts) + 1) // 2, results.looks
+    n_rows, styles = (len(parts) + 1) // 2, {name: results.look(name) for name in methods}
     heights = [n_rows * max(2.2, (len(methods) + 4) * _ROW_INCHES * 0.8), legend_height(methods)]
     figure = new_figure(sum(heights))
     body, strip = figure.subfigures(2, height_ratios=heights, squeeze=False)[:, 0]
     grid = body.add_gridspec(n_rows, min(2, len(parts)))
     for place, (letter, (draw, name, rows)) in enumerate(zip(letters(), parts, strict=False)):
         axes = body.add_subplot(grid[place])
-        draw(axes, rows, styles)
+        draw(axes, rows, results)
         title_panel(axes, letter, short(name))
     method_legend(strip, methods, styles)
     yield Drawing(
@@ -103,5 +79,39 @@ def rejection(results: Results) -> Iterator[Drawing]:
         "at equal coverage whatever their thresholds; higher is better. Bars: how well doubt "
         "picks out a type left out of the reference; 0.5 is chance. Means over finished runs.",
         basis(results, results.runs(*(name for _, name, _ in parts))),
+        figure,
+    )
+
+
+def calibration(results: Results) -> Iterator[Drawing]:
+    name = results.main_experiment
+    rows = results.rows("reliability", name) if name else pd.DataFrame()
+    if rows.empty:
+        return
+    methods = list(rows.groupby("method", sort=False))
+    across = min(len(methods), 5)
+    down = -(-len(methods) // across)
+    figure = new_figure(1.5 * down + 0.2, min(PAGE_WIDTH, 1.5 * across + 1.5))
+    grid = figure.subplots(down, across, squeeze=False, sharex=True, sharey=True)
+    for axes, (method, own) in zip(grid.flat, methods, strict=False):
+        shares = own["cells"] / own["cells"].sum()
+        axes.plot([0, 1], [0, 1], color="#999999", lw=0.6, ls="--")
+        colour = results.look(str(method)).colour
+        axes.scatter(
+            own["probability"], own["accuracy"], 3 + 90 * shares, colour, lw=0, clip_on=False
+        )
+        gap = (shares * (own["probability"] - own["accuracy"]).abs()).sum()
+        axes.set(title=f"{short(method, 18)}: {gap:.3f}", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+    for axes in grid.flat[len(methods) :]:
+        axes.remove()
+    figure.supxlabel("Probability that the method gave", size=7)
+    figure.supylabel("Share that were right", size=7)
+    yield Drawing(
+        "calibration",
+        "Can a method's probabilities be trusted?",
+        "Cells are grouped by tenths of probability; a larger point holds more. On the dashed line "
+        "a method is right as often as it claims, and below it too sure. The number is the "
+        "mean gap.",
+        basis(results, results.runs(str(name))),
         figure,
     )

@@ -1,0 +1,27 @@
+"""An outdir of the first release opens, and a run in it loses nothing."""
+
+import tarfile
+from pathlib import Path
+
+import pandas as pd
+from commands import succeeds
+
+from annobench.plan.records import read_records
+
+ARCHIVE = Path(__file__).parents[1] / "data" / "format-1.tar.gz"
+
+
+def test_format_1(tmp_path):
+    with tarfile.open(ARCHIVE) as archive:
+        archive.extractall(tmp_path, filter="data")
+    outdir = tmp_path / "results"
+    stored = {path: path.read_bytes() for path in outdir.glob("predictions/**/*.*")}
+    before = pd.read_csv(outdir / "tables/scores.csv")
+    [records] = map(read_records, outdir.glob("predictions/**/*.json"))
+    assert [record.params for record in records] == [{"n_genes": 50}, {"n_genes": 100}]
+    assert [record.row()["query_cells"] for record in records] == list(before["query_cells"])
+
+    succeeds(tmp_path, "annobench", "run", "--cores", "2", "--configfile", "study.yaml")
+    assert all(path.read_bytes().startswith(content) for path, content in stored.items())
+    assert list(pd.read_csv(outdir / "tables/scores.csv")["accuracy"]) == list(before["accuracy"])
+    assert not list(outdir.glob("*/*maca*")) + list(outdir.glob("*/huang*"))
