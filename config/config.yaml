@@ -11,7 +11,7 @@ run:
   papers: [huang2021, maca2022]
   experiments: [intra, inter] # the papers add theirs
   datasets: [baron-human, baron-mouse]
-  pairs: [baron-human-donors, baron-mouse-donors]
+  pairs: [baron-human-donors, baron-mouse-donors, lung]
   markers: [panglaodb-2019]
 
 datasets:
@@ -22,8 +22,41 @@ datasets:
   baron-mouse: {catalogue: baron-mouse, group: donor}
   baron-mouse-reference: {catalogue: baron-mouse, subset: {donor: mouse2}}
   baron-mouse-query: {catalogue: baron-mouse, subset: {donor: mouse1}}
+  lung-travaglini:
+    catalogue: lung-travaglini
+    rename_labels: # model-labelled, to the names that the two studies share
+      CD11c-negative plasmacytoid dendritic cell: plasmacytoid dendritic cell
+      CD4-positive, alpha-beta memory T cell: CD4 T cell
+      basophil: basophil/mast cell
+      bronchial epithelial cell: club cell
+      bronchial smooth muscle cell: smooth muscle cell
+      conventional dendritic cell: dendritic cell
+      dendritic cell, human: dendritic cell
+      effector memory CD8-positive, alpha-beta T cell: CD8 T cell
+      fibroblast of lung: fibroblast
+      mast cell: basophil/mast cell
+      mature NK T cell: NK/NKT cell
+      mucus secreting cell: goblet/mucous cell
+      naive thymus-derived CD4-positive, alpha-beta T cell: CD4 T cell
+      naive thymus-derived CD8-positive, alpha-beta T cell: CD8 T cell
+      natural killer cell: NK/NKT cell
+      pericyte cell: pericyte
+      respiratory goblet cell: goblet/mucous cell
+      vascular associated smooth muscle cell: smooth muscle cell
+  lung-tabula-sapiens:
+    catalogue: lung-tabula-sapiens
+    rename_labels: # model-labelled
+      CD4-positive, alpha-beta T cell: CD4 T cell
+      CD8-positive, alpha-beta T cell: CD8 T cell
+      basophil: basophil/mast cell
+      bronchial smooth muscle cell: smooth muscle cell
+      effector CD4-positive, alpha-beta T cell: CD4 T cell
+      effector CD8-positive, alpha-beta T cell: CD8 T cell
+      mature NK T cell: NK/NKT cell
+      respiratory goblet cell: goblet/mucous cell
 
 pairs:
+  lung: {reference: lung-travaglini, query: lung-tabula-sapiens}
   baron-human-donors: {reference: baron-human-reference, query: baron-human-query}
   baron-mouse-donors: {reference: baron-mouse-reference, query: baron-mouse-query}
 

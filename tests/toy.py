@@ -12,7 +12,7 @@ from annobench.evaluate.tabulate import tabulate
 from annobench.plan.jobs import Plan
 from annobench.plan.manifest import manifest
 from annobench.plan.staleness import is_stale
-from annobench.stages.__main__ import run_stage
+from annobench.stages.job import run_stage
 
 
 def toy_cells(types=("alpha", "beta", "gamma"), per_type=40, n_genes=300, seed=0):

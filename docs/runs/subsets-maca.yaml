@@ -1,5 +1,5 @@
-# The MACA paper's evaluation on ten small human datasets, with both marker databases. Most are
-# subsets, and none is the paper's full input. The files are not part of annobench.
+# The MACA paper's evaluation on seven datasets of 1,000 cells or more, with both marker databases.
+# Most are subsets, and none is the paper's full input. The files are not part of annobench.
 
 outdir: results/subsets-maca
 
@@ -14,11 +14,6 @@ datasets:
       CD8+ Cytotoxic T: T cell
       CD8+/CD45RA+ Naive Cytotoxic: T cell
   pbmc-3k: {path: ../shared/data/pbmc_3k.h5ad}
-  # It has only 2,000 genes, so the usual filter would remove most cells.
-  pbmc-ding: {path: ../shared/data/pbmc_ding_2protocols.h5ad, group: protocol, min_genes: 1}
-  cellbench-5: {path: ../shared/data/cellbench_5cl_celseq2.h5ad, subset: {demuxlet_cls: SNG}}
-  cellbench-3-celseq2: {path: ../shared/data/cellbench_3cl_celseq2.h5ad, subset: {demuxlet_cls: SNG}}
-  cellbench-3-dropseq: {path: ../shared/data/cellbench_3cl_dropseq.h5ad, subset: {demuxlet_cls: SNG}}
   baron: {path: &baron ../shared/data/pancreas_baron_human.h5ad, group: donor}
   baron-coarse:
     path: *baron
@@ -26,22 +21,28 @@ datasets:
       {alpha: endocrine, beta: endocrine, gamma: endocrine, delta: endocrine, epsilon: endocrine,
        acinar: exocrine, ductal: exocrine, macrophage: immune, mast: immune, t_cell: immune,
        activated_stellate: stromal, quiescent_stellate: stromal, schwann: stromal}
-  baron-donors-1-2: {path: *baron, subset: {donor: [human1, human2]}}
-  baron-donors-3-4: {path: *baron, subset: {donor: [human3, human4]}}
-  lawlor: {path: ../shared/data/pancreas_lawlor.h5ad}
-  segerstolpe: {path: ../shared/data/pancreas_segerstolpe.h5ad, min_genes: 1}
-  enge: {path: ../shared/data/pancreas_enge.h5ad}
+  baron-two-kinds:
+    path: *baron
+    rename_labels:  # model-labelled
+      {alpha: epithelial, beta: epithelial, gamma: epithelial, delta: epithelial, epsilon: epithelial,
+       acinar: epithelial, ductal: epithelial, macrophage: other, mast: other, t_cell: other,
+       activated_stellate: other, quiescent_stellate: other, schwann: other, endothelial: other}
+  # These three have just 1,000 cells, so none is filtered out. The mouse's genes are matched to the
+  # human markers as orthologues.
+  travaglini: {path: ../shared/data/lung_travaglini.h5ad, min_genes: 1}
+  tabula-sapiens: {path: ../shared/data/lung_tabula_sapiens.h5ad, min_genes: 1}
+  tm-immune: {path: ../shared/data/tm_immune_droplet.h5ad, min_genes: 1}
+  baron-mouse: {path: ../shared/data/pancreas_baron_mouse.h5ad}
 
 stands_in_for:
   pbmc-zheng: zheng-sorted-20k
-  cellbench-5: cellbench-10x
   baron: baron-human-full
-  pbmc-ding: ding-pbmc
   # Subsets too, for which the paper has no figure to compare.
   baron-coarse: null
-  lawlor: null
-  segerstolpe: null
-  enge: null
+  baron-two-kinds: null
+  travaglini: null
+  tabula-sapiens: null
+  tm-immune: null
 
 markers:
   PanglaoDB: {path: ../shared/markers/PanglaoDB_markers_27_Mar_2020.tsv.gz, species: human}
@@ -49,33 +50,25 @@ markers:
 
 experiments:
   markers:
-    kind: markers
-    datasets:
-      [pbmc-zheng, cellbench-5, baron, pbmc-3k, pbmc-ding, lawlor, segerstolpe, enge,
-       cellbench-3-celseq2, cellbench-3-dropseq]
-    sweep: {score: [pliner, aucell, cim, ding], resolution: [0.2, 0.5, 1, 1.5]}
-    describe: [markers_expressed]
+    <<: &seven
+      kind: markers
+      datasets: [pbmc-zheng, pbmc-3k, baron, baron-mouse, travaglini, tabula-sapiens, tm-immune]
+      markers: [PanglaoDB]
+      reruns: 0 # the findings rest on means over datasets
+      methods: [maca-released]
+    sweep: {resolution: [0.2, 0.5, 1, 1.5]}
     svm: true
-    methods: &methods [maca-released, maca, scina-defaults-py, cellid-py, sccatch-py]
+    methods: [maca-released, maca, scina-defaults-py, cellid-py, sccatch-py]
+  marker_settings:
+    <<: *seven
+    markers: [PanglaoDB, CellMarker]
+    sweep: {score: [pliner, aucell, cim, ding]}
+    describe: [markers_expressed]
   consensus_threshold:
-    kind: markers
-    datasets: [cellbench-5, baron]
-    markers: [PanglaoDB]
+    <<: *seven
     sweep: {consensus_threshold: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}
-    methods: [maca-released]
-  marker_timing:
-    {kind: markers, datasets: [baron], markers: [PanglaoDB], launch: fresh, methods: *methods}
-  label_resolution:
-    kind: markers
-    datasets: [baron, baron-coarse]
-    markers: [PanglaoDB]
-    methods: [maca-released]
-  parts:
-    kind: markers
-    datasets: [baron-donors-1-2, baron-donors-3-4]
-    markers: [PanglaoDB]
-    methods: [maca-released]
+  label_resolution: {<<: *seven, datasets: [baron, baron-coarse, baron-two-kinds]}
 
 run:
   papers: [maca2022]
-  experiments: [markers, consensus_threshold, marker_timing, label_resolution, parts]
+  experiments: [markers, marker_settings, consensus_threshold, label_resolution]

@@ -50,11 +50,16 @@ def nearest(name: str, valid: Iterable[str], count: int = 1) -> list[str]:
     return [by_folded[match] for match in matches]
 
 
+def close_names(name: str, valid: Iterable[str]) -> list[str]:
+    """The nearest, if it is close."""
+    return nearest(name, [choice for choice in valid if _is_close(name, choice)])
+
+
 def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
     """Names a mistake, and the valid name that is close to it or else, if they are few, all."""
     choices = sorted(set(valid))
     mistake = f"unknown {what} {name!r}"
-    if close := nearest(name, [choice for choice in choices if _is_close(name, choice)]):
+    if close := close_names(name, choices):
         return f"{mistake}; did you mean {close[0]!r}?"
     if 0 < len(choices) <= FEW_CHOICES:
         return f"{mistake}; choose from {', '.join(map(repr, choices))}."

@@ -1,9 +1,15 @@
-"""Ties between processes, so that none outlives the workflow. They need Linux."""
+"""Our processes' threads, and the ties (on Linux) by which none outlives the workflow."""
 
 import ctypes
 import signal
 import sys
 
+THREAD_VARIABLES = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "NUMEXPR_NUM_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT"),
+    *("RAYON_NUM_THREADS", "RCPP_PARALLEL_NUM_THREADS", "R_DATATABLE_NUM_THREADS", "MC_CORES"),
+)
+ONE_THREAD = dict.fromkeys(THREAD_VARIABLES, "1")
 _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
 
 

@@ -19,7 +19,7 @@ from annobench.papers.maca2022.table_1 import table_1
 from annobench.plan.jobs import Plan
 from annobench.plan.manifest import manifest
 from annobench.report.gallery import save
-from annobench.report.results import Results
+from annobench.report.results import Results, write_tables
 from annobench.report.style import RC
 from annobench.stages import analysis
 from annobench.tables import read_table, write_table

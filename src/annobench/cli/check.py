@@ -10,8 +10,12 @@ from typing import Any
 from annobench.caches import cache_folder
 from annobench.cli.options import study_from
 from annobench.config.experiments import design_of
-from annobench.errors import InputError
+from annobench.data.store import read_frames
+from annobench.errors import InputError, NotInstalledError
+from annobench.evaluate.ontology import CellOntology
+from annobench.evaluate.vocabularies import disagreements
 from annobench.limits import check_limit
+from annobench.plan.environments import ready
 from annobench.plan.jobs import Job, Plan
 from annobench.plan.orders import BuildOrder, DatasetOrder
 from annobench.plan.outdir import outdir_problems
@@ -29,9 +33,17 @@ def main(arguments: Namespace) -> None:
         print("Data")
         for job in plan.datasets.values():
             _check_dataset(plan, job)
+        _check_vocabularies(plan)
         print("\nExperiments")
         runs = sum(map(_check_batch, [plan] * len(plan.batches), plan.batches, plan.tasks.values()))
-    if missing := {name: one.missing for name, one in plan.installations.items() if one.missing}:
+    missing = {name: one.missing for name, one in plan.installations.items() if one.missing}
+    for name, spec in plan.methods.items():
+        try:  # here, since a cluster's nodes may reach no network
+            if spec.env and name not in missing:
+                ready(spec.env, study.cache)
+        except NotInstalledError as error:
+            missing[name] = str(error)
+    if missing:
         print("\nMethods that will be left out")
         for name, reason in missing.items():
             _item(f"{name}: {reason}")
@@ -68,6 +80,26 @@ def _check_dataset(plan: Plan, job: Job[DatasetOrder]) -> None:
     else:
         sizes = "{cells:,} cells x {genes:,} genes, {types} types, from {values}".format(**summary)
         _item(f"{name}: {sizes}", summary["notes"])
+
+
+def _check_vocabularies(plan: Plan) -> None:
+    files = {job.order.name: job.output / "cells.h5ad" for job in plan.datasets.values()}
+    sets = {
+        frozenset(sides): sides
+        for one in plan.batches[::-1]
+        if len(sides := [*one.references, str(one.query)]) > 1
+    }
+    ontology, lines = CellOntology(plan.study.ontology) if sets else None, []
+    for sides in sets.values():
+        if ontology and all(files[name].exists() for name in sides):
+            types = {
+                name: sorted(read_frames(files[name])[0]["cell_type"].unique()) for name in sides
+            }
+            lines += disagreements(types, ontology)
+    if lines:
+        print("\nNames of types")
+        for line in dict.fromkeys(lines):
+            _item(line)
 
 
 def _check_batch(plan: Plan, batch: Batch, job: Job[BuildOrder]) -> int:

@@ -12,14 +12,15 @@ from annobench.plan.methods import inspect_methods
 
 def main(arguments: Namespace) -> None:
     name = arguments.name
-    spec = study_from(arguments.configfile).method(name)
+    study = study_from(arguments.configfile)
+    spec = study.method(name)
     known = [check.__name__ for check in checks_for(spec)]
     for exempted in spec.exempt.keys() - known:
         raise InputError(f"methods.{name}.exempt: {unknown_name('check', exempted, known)}")
     if missing := inspect_methods({name: spec})[name].missing:
         raise NotInstalledError(f"{name} can't run here: {missing}")
     failures = 0
-    for check, verdict, sentence in run_checks(spec, load_method(spec)):
+    for check, verdict, sentence in run_checks(spec, load_method(spec, study.cache)):
         print(f"{verdict:<7} {check:<16} {sentence}", flush=True)
         failures += verdict == "failed"
     if failures:

@@ -127,6 +127,7 @@ class DatasetSpec(_FileOrEntry):
     rename_labels: dict[str, str | None] = {}  # None leaves the type's cells out
     subset: dict[str, OneOrMore] = {}
     group: str | None = None  # the donor or batch column
+    embeddings: list[str] = []  # in `obsm`; methods get them
     min_genes: int = Field(200, ge=0)  # genes detected in a cell
     min_cells: int = Field(3, ge=0)  # cells in which a gene is detected
 

@@ -26,6 +26,7 @@ class ExperimentSpec(Section):
     question: ClassVar[str] = ""  # what the kind finds out, as a heading
     runs_on: ClassVar[tuple[Literal["datasets", "pairs"], ...]] = ("datasets", "pairs")
     all_pairs: ClassVar[bool] = False  # runs on simulations too, without their being named
+    pools_the_others: ClassVar[bool] = False  # a dataset's reference is all the other datasets
     uses_markers: ClassVar[bool] = False  # methods get marker lists and no reference
     r_packages: ClassVar[tuple[str, ...]] = ()  # that make the tasks
     costly: ClassVar[bool] = False  # making a task costs as much as running a method

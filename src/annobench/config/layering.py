@@ -11,7 +11,7 @@ Raw = dict[str, Any]
 
 DEFINITIONS = ("datasets", "pairs", "simulations", "markers", "methods", "experiments")
 MAPPINGS = (*DEFINITIONS, "run", "limits")
-CODE_KEYS = {"python", "r", "sklearn"}
+CODE_KEYS = {"python", "r", "sklearn", "command"}
 
 
 def lay_over(base: Raw, studies: Mapping[str, Raw], user: Mapping[str, Any]) -> Raw:

@@ -132,8 +132,8 @@ def _name_problems(study: Study) -> Iterator[str]:
         yield from check(f"run.{section}", section, getattr(study.run, section))
     yield from check("stands_in_for", "datasets", study.stands_in_for)
     for name, pair in study.pairs.items():
-        yield from check(f"pairs.{name}", "datasets", [pair.reference, pair.query])
-        if pair.reference == pair.query:
+        yield from check(f"pairs.{name}", "datasets", [*pair.references, pair.query])
+        if pair.query in pair.references:
             yield f"pairs.{name}: reference and query are the same cells; give each a 'subset'"
         if name in study.simulations:
             yield f"pairs.{name}: a simulation has this name; choose another"

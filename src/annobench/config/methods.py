@@ -1,6 +1,7 @@
 """A method's record. Built-in methods and users' own are declared in the same way."""
 
 import re
+import shlex
 from functools import cache
 from itertools import product
 from math import prod
@@ -11,8 +12,15 @@ import yaml
 from pydantic import Field, field_validator, model_validator
 
 from annobench.config.base import Section
+from annobench.errors import unknown_name
 
 BUILT_IN_FOLDER = Path(__file__).parents[1] / "methods"
+PLACEHOLDER = r"\{(\w+)\}"
+INPUTS = {
+    "reference": ("reference", "query"),
+    "markers": ("markers", "query"),
+    "reference_and_markers": ("reference", "markers", "query"),
+}
 SEED_PARAMETERS = {"seed", "random_state"}
 _EXPONENT = re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+")
 
@@ -23,8 +31,10 @@ class MethodSpec(Section):
     python: str | None = None  # `file.py:function` or `package.module:function`
     r: str | None = None  # `file.R:function`
     sklearn: str | None = None  # `package.module.Class`
+    command: str | None = None  # a program and its arguments, with {placeholders}
+    env: Path | None = None  # a requirements file, a conda YAML, or an environment's folder
     params: dict[str, Any] = {}
-    features: Literal["genes", "pca"] = "genes"  # what a scikit-learn class is fitted on
+    features: str = "genes"  # for a scikit-learn class: "genes", "pca", or an embedding's name
 
     members: dict[str, "MethodSpec"] = {}  # the records of the methods that a consensus names
 
@@ -71,10 +81,24 @@ class MethodSpec(Section):
             for name, value in params.items()
         }
 
+    @field_validator("env")
+    @classmethod
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser()
+
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if sum(source is not None for source in (self.python, self.r, self.sklearn)) != 1:
-            raise ValueError("give exactly one of 'python', 'r' and 'sklearn'")
+        if sum(map(bool, (self.python, self.r, self.sklearn, self.command))) != 1:
+            raise ValueError("give exactly one of 'python', 'r', 'sklearn' and 'command'")
+        if self.env and not (self.python or self.command):
+            raise ValueError("'env' goes with 'python' or 'command'")
+        if self.command:
+            named = set(re.findall(PLACEHOLDER, " ".join(shlex.split(self.command))))
+            known = [*INPUTS[self.needs], "output", "seed", "threads", *self.params]
+            for name in sorted(named - set(known)):
+                raise ValueError(f"command: {unknown_name('placeholder', name, known)}")
+            if "output" not in named:
+                raise ValueError("command: it needs {output}, the CSV file that it is to write")
         for source in (self.python, self.r):
             if source is not None and not source.rpartition(":")[0]:
                 raise ValueError(f"{source!r} must be FILE:FUNCTION, such as {source}:annotate")
@@ -101,5 +125,7 @@ def built_in_methods() -> dict[str, MethodSpec]:
         for name, record in yaml.safe_load(path.read_bytes()).items():
             if "r" in record:
                 record["r"] = str(path.parent / record["r"])
+            if "env" in record:
+                record["env"] = path.parent / record["env"]
             records[name] = MethodSpec(**record)
     return dict(sorted(records.items()))

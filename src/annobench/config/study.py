@@ -34,8 +34,16 @@ Entry = Annotated[str, AfterValidator(_known_entry)]
 
 
 class PairSpec(Section):
-    reference: str
+    reference: str | Annotated[list[str], Field(min_length=1)]  # several are pooled
     query: str
+
+    @property
+    def references(self) -> list[str]:
+        return (
+            [self.reference]
+            if isinstance(self.reference, str)
+            else [*dict.fromkeys(self.reference)]
+        )
 
 
 class MetricSpec(Section):

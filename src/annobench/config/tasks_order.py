@@ -11,7 +11,7 @@ class CaseFiles(Section):
     """A pair, or a single dataset as `query`. Paths are relative to `outdir`."""
 
     query: str
-    reference: str | None = None
+    references: dict[str, str] = {}  # by name; several are pooled
     name: str = ""  # tells apart the cases of a simulation
     tags: dict[str, Any] = {}  # columns of the tables
 
@@ -29,5 +29,5 @@ class TasksOrder(Section):
     @property
     def folders(self) -> list[str]:
         """The prepared datasets and marker sets that are read."""
-        files = [file for case in self.cases for file in (case.query, case.reference) if file]
+        files = [file for case in self.cases for file in (case.query, *case.references.values())]
         return sorted({*(str(Path(file).parent) for file in files), *self.markers.values()})

@@ -139,3 +139,11 @@ def _without_additions(names: pd.Series) -> pd.Series:
         if len(names) > 10 and (parts == parts.iloc[len(names) // 2]).mean() > 0.9:
             symbols = symbols.str.replace(pattern, "", regex=True)
     return symbols.mask(symbols.str.fullmatch(f"({NUMBER})?"), names)
+
+
+def described_genes(var: pd.DataFrame) -> pd.DataFrame:
+    """With both `symbol` and `ensembl_id`, which is empty where it is not known."""
+    names = var.index.to_series()
+    ids = names.where(names.str.match(r"ENS[A-Z]*G\d"), "").str.partition(".")[0]
+    columns = {"symbol": var.get("symbol", names), "ensembl_id": var.get("ensembl_id", ids)}
+    return pd.DataFrame({name: np.asarray(one, object) for name, one in columns.items()}, var.index)

@@ -1,5 +1,6 @@
 """From a file or a catalogue entry to clean counts with labels."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -24,6 +25,7 @@ __all__ = ["counts_of", "load_counts", "load_dataset", "read_any"]
 
 DONOR_COLUMNS = ["donor", "donor_id", "patient", "patient_id", "individual", "subject", "mouse.id"]
 LEAST_DONOR_CELLS = 10  # on average
+FROM_LABELS = re.compile("(?i)scanvi|scpoli|scgen")  # these tools train on the labels
 FEW_CELLS = 50
 RESERVED = ["unknown", "na"]
 LEAST_KEPT = 0.25  # a filter that keeps a smaller share of the cells does not suit the data
@@ -74,6 +76,7 @@ def counts_of(data: AnnData, *, label: str | None, layer: str | None = None) -> 
     notes: list[str] = []
     counts = extract_counts(data, layer, notes)
     counts.obs_names = data.obs_names.astype(str).rename(None)
+    counts.obsm = {name: one for name, one in data.obsm.items() if isinstance(one, np.ndarray)}
     if label is not None:
         labels = _labels(data, data.obs, label, {}, notes)
         counts = _take(counts, (labels != "").to_numpy())
@@ -115,7 +118,24 @@ def _prepare(
     obs.index = _unique(data.obs_names[passed.index].astype(str).rename(None), notes)
     matrix = tidy(matrix if genes.all() else matrix[:, genes])
     about = {**counts.uns, "notes": list(dict.fromkeys(notes)), "source": credit}
-    return AnnData(matrix, obs, counts.var[genes].copy(), uns=about)
+    obsm = {name: _embedding(data, name, passed) for name in spec.embeddings}
+    return AnnData(matrix, obs, counts.var[genes].copy(), uns=about, obsm=obsm)
+
+
+def _embedding(data: AnnData, name: str, cells: pd.DataFrame) -> np.ndarray:
+    if name not in data.obsm:
+        raise InputError(unknown_name("embedding", name, data.obsm))
+    stored = data.obsm[name]
+    values = np.asarray(stored.toarray() if hasattr(stored, "toarray") else stored, np.float32)
+    values = values.reshape(data.n_obs, -1)[cells.index]
+    if not np.isfinite(values).all():
+        raise InputError(f"the embedding {name!r} has missing values")
+    steady = pd.DataFrame(values).groupby(cells["cell_type"].to_numpy()).nunique().max() == 1
+    if FROM_LABELS.search(name) or (steady.to_numpy() & (np.ptp(values, axis=0) > 0)).any():
+        raise InputError(
+            f"the embedding {name!r} was made from the labels, and would give methods the answer"
+        )
+    return values
 
 
 def _in_subset(cells: pd.DataFrame, subset: Mapping[str, list[str]]) -> np.ndarray:

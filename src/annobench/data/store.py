@@ -18,7 +18,9 @@ _CHUNK = 2**18  # values under one checksum
 def write_cells(cells: AnnData, path: Path) -> None:
     matrix = cells.X
     with atomic(path) as partial:
-        AnnData(obs=cells.obs, var=cells.var, uns=cells.uns).write_h5ad(partial)
+        AnnData(obs=cells.obs, var=cells.var, uns=cells.uns, obsm=dict(cells.obsm)).write_h5ad(
+            partial
+        )
         # Without a chunk cache, a full disk fails the write itself and not a later clean-up.
         with h5py.File(partial, "a", rdcc_nbytes=0) as file:
             group = file.create_group("X")
@@ -51,7 +53,9 @@ def read_cells(path: Path) -> AnnData:
             group["indptr"][:],
         )
         matrix = sparse.csr_matrix(arrays, shape=tuple(group.attrs["shape"]))
-        return AnnData(matrix, **{part: read_elem(file[part]) for part in ("obs", "var", "uns")})
+        return AnnData(
+            matrix, **{part: read_elem(file[part]) for part in ("obs", "var", "uns", "obsm")}
+        )
 
 
 def read_frames(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:

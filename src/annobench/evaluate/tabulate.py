@@ -40,10 +40,10 @@ def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
     tables["datasets"] = _datasets(summaries)
     tables["pairs"] = pd.DataFrame(
         [
-            (name, pair["reference"], pair["query"], len(set(pair["origins"])) > 1)
+            (name, pair["query"], len(set(pair["origins"])) > 1)
             for name, pair in manifest["pairs"].items()
         ],
-        columns=["pair", "reference", "query", "across_studies"],
+        columns=["pair", "query", "across_studies"],
     )
     tables["notes"] = _notes(summaries, task_sets)
     ranks = rank_methods(tables["scores"], tables["types"])

@@ -60,7 +60,8 @@ def call_method(
     start = time.perf_counter()
     answer = function(*given, query, **params)
     seconds = time.perf_counter() - start
-    prediction = _as_prediction(answer, cells)
+    prediction = as_prediction(answer, cells)
+    seconds = prediction.seconds or seconds
     if not (has_evidence.all() and has_marker.all()):
         rows = np.full(len(has_evidence), -1)
         rows[np.flatnonzero(has_evidence)[has_marker]] = np.flatnonzero(has_marker)
@@ -97,19 +98,22 @@ def _markers_from(reference: AnnData | None, spec: MethodSpec) -> Markers:
     return markers
 
 
-def _as_prediction(answer: Any, cells: pd.Index) -> Prediction:
+def as_prediction(answer: Any, cells: pd.Index) -> Prediction:
     if isinstance(answer, pd.Series | pd.DataFrame) and _is_reordered(answer.index, cells):
         answer = answer.loc[cells]
     if isinstance(answer, pd.DataFrame):
         if "label" not in answer:
             raise ValueError(f"the table has no column 'label', only {list(answer.columns)[:10]}")
         rest = answer.drop(columns=["label", "confidence"], errors="ignore").rename(columns=str)
+        is_score = rest.dtypes.map(pd.api.types.is_numeric_dtype).astype(bool) & (
+            rest.columns != "novelty"
+        )
         confidence = answer["confidence"].to_numpy(float) if "confidence" in answer else None
         answer = Prediction(
             answer["label"].to_numpy(),
             confidence,
-            rest.select_dtypes("number"),
-            rest.select_dtypes(exclude="number"),
+            rest.loc[:, is_score],
+            rest.loc[:, ~is_score],
         )
     elif not isinstance(answer, Prediction):
         answer = Prediction(answer)
@@ -121,7 +125,9 @@ def _as_prediction(answer: Any, cells: pd.Index) -> Prediction:
         raise ValueError(f"returned {len(labels)} labels for {len(cells)} query cells")
     codes, distinct = pd.factorize(labels)
     text = np.array([*map(_as_text, distinct), None], dtype=object)
-    return Prediction(text[codes], answer.confidence, answer.scores, answer.details)
+    return Prediction(
+        text[codes], answer.confidence, answer.scores, answer.details, seconds=answer.seconds
+    )
 
 
 def _is_reordered(index: pd.Index, cells: pd.Index) -> bool:

@@ -10,6 +10,7 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.config.methods import MethodSpec
+from annobench.data.gene_names import described_genes
 from annobench.methods.calling import call_method
 from annobench.methods.contract import Markers
 from annobench.methods.steps.markers import top_markers
@@ -126,6 +127,11 @@ def checks_for(spec: MethodSpec) -> list[Callable[[Trial, np.ndarray], None]]:
 def run_checks(spec: MethodSpec, function: Callable) -> Iterator[tuple[str, str, str]]:
     """Each check's name, its verdict (`passed`, `failed` or `exempt`), and a sentence."""
     trial = Trial(spec, function, *_example())
+    if spec.features not in ("genes", "pca"):
+        trial = replace(trial, reference=trial.reference.copy(), query=trial.query.copy())
+        markers = [gene for genes in trial.markers.values() for gene in genes]
+        for side in (trial.reference, trial.query):
+            side.obsm[spec.features] = np.log1p(side[:, markers].X.toarray())
     try:
         first = trial.labels()
     except Exception as error:
@@ -155,6 +161,8 @@ def _example() -> tuple[AnnData, Markers, AnnData, np.ndarray]:
     counts, genes = cells.X.astype(np.float32), cells.var[[]]
     reference = AnnData(counts[:N_CELLS], cells.obs[["cell_type"]][:N_CELLS], genes)
     query = AnnData(counts[N_CELLS:], cells.obs[[]][N_CELLS:], genes)
+    for side in (reference, query):
+        side.var = described_genes(side.var)
     return (
         reference,
         top_markers(reference),

@@ -9,6 +9,8 @@ if it names that parameter. `reference` and `query` are AnnData:
   it holds each gene's share of 10,000, since the file had no true counts.
 - Gene names are unique and spelled alike on both sides, but the two lists may differ.
 - `reference.obs["cell_type"]` is categorical text, with sorted categories that all occur.
+- `var` has `symbol` and `ensembl_id`. Where a dataset has them, `obs["group"]` holds codes for its
+  donors, and `obsm` its named embeddings.
 """
 
 from collections.abc import Mapping, Sequence
@@ -30,6 +32,7 @@ class Prediction:
     scores: pd.DataFrame | None = None  # a column for each type
     details: pd.DataFrame | None = None  # any other columns worth keeping
     empty: np.ndarray | None = None  # the cells that held no evidence; the harness sets it
+    seconds: float | None = None  # without start-up, where it ran in another process
 
     @classmethod
     def from_codes(

@@ -18,28 +18,38 @@ N_COMPONENTS = 30
 
 
 def load(estimator: Callable, features: str) -> Callable:
-    """Fits on the log-normalised variable genes of the reference, or on their components."""
+    """Fits on the reference's log-normalised variable genes, their components, or an embedding."""
 
     def annotate(reference: AnnData, query: AnnData, seed: int, **params: Any) -> Prediction:
-        in_reference, in_query = shared_variable_genes(reference, query, N_GENES)
-        if not len(in_query):
-            raise NotApplicableError("the query has none of the reference's variable genes")
+        known, values = _features(reference, query, features)
         model = estimator(**params)
         if model.get_params().get("random_state", seed) is None:
             model.set_params(random_state=seed)
         if features == "pca":
-            size = min(N_COMPONENTS, reference.n_obs, len(in_reference))
+            size = min(N_COMPONENTS, *known.shape)
             model = make_pipeline(PCA(size, random_state=seed), model)
         codes, types = type_codes(reference)
         # By name, so that a parameter such as `class_weight` can name the types.
-        model.fit(log_normalised(reference, in_reference), types.to_numpy(object)[codes])
-        values = log_normalised(query, in_query)
+        model.fit(known, types.to_numpy(object)[codes])
         labels = model.predict(values)
         if (scores := _scores(model, values, len(types))) is None:
             return Prediction(labels)
         return Prediction.from_codes(types.get_indexer(labels), types, scores.max(axis=1), scores)
 
     return annotate
+
+
+def _features(reference: AnnData, query: AnnData, name: str) -> tuple[np.ndarray, np.ndarray]:
+    if name not in ("genes", "pca"):
+        if name not in reference.obsm or name not in query.obsm:
+            raise NotApplicableError(
+                f"needs {name!r} among both datasets' `embeddings`, and a query with all its counts"
+            )
+        return np.asarray(reference.obsm[name]), np.asarray(query.obsm[name])
+    in_reference, in_query = shared_variable_genes(reference, query, N_GENES)
+    if not len(in_query):
+        raise NotApplicableError("the query has none of the reference's variable genes")
+    return log_normalised(reference, in_reference), log_normalised(query, in_query)
 
 
 def _scores(model: Any, values: np.ndarray, n_types: int) -> np.ndarray | None:

@@ -27,3 +27,12 @@ knn:
   takes_aligned: true
   min_reference_cells: 9
   citation: *scikit-learn
+
+mlp:
+  sklearn: sklearn.neural_network.MLPClassifier
+  tool: mlp
+  random: true
+  probabilities: true
+  takes_aligned: true
+  min_types: 2
+  citation: *scikit-learn

@@ -9,14 +9,22 @@ from functools import partial
 from pathlib import Path
 from types import ModuleType
 
+from platformdirs import user_cache_path
+
 from annobench.config.methods import MethodSpec
 from annobench.errors import InputError, unknown_name
 from annobench.project import PACKAGE
 
 
-def load_method(spec: MethodSpec) -> Callable:
-    """Imports all that the method needs, which can take longer than running it."""
-    # By name, so that a change in these two reruns only the methods that use them.
+def load_method(spec: MethodSpec, cache: Path | None = None) -> Callable:
+    """Imports all that the method needs, which can take longer than running it.
+
+    An environment is built in `cache`, by default the user's.
+    """
+    # By name, so that a change in these reruns only the methods that use them.
+    if spec.command or spec.env:
+        folder = cache or user_cache_path("annobench")
+        return importlib.import_module("annobench.methods.command").load(spec, folder)
     if spec.r:
         return importlib.import_module("annobench.methods.r_function").load(spec)
     if spec.sklearn:
@@ -25,7 +33,9 @@ def load_method(spec: MethodSpec) -> Callable:
         return importlib.import_module("annobench.methods.estimator").load(estimator, spec.features)
     function = load_function(str(spec.python))
     if spec.members:
-        members = {name: (member, load_method(member)) for name, member in spec.members.items()}
+        members = {
+            name: (member, load_method(member, cache)) for name, member in spec.members.items()
+        }
         return partial(function, members)
     return function
 

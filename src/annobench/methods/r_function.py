@@ -9,17 +9,11 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.config.methods import MethodSpec
+from annobench.config.methods import INPUTS, MethodSpec
 from annobench.methods.contract import Markers, Prediction
 from annobench.rbridge import convert, session
 from annobench.rbridge.aliases import Aliases, numbered
 from annobench.rbridge.session import RObject
-
-INPUTS = {
-    "reference": ("reference", "query"),
-    "markers": ("markers", "query"),
-    "reference_and_markers": ("reference", "markers", "query"),
-}
 
 
 def load(spec: MethodSpec) -> Callable[..., Prediction]:

@@ -142,10 +142,9 @@ class Plan:
         def cells(name: str) -> str:
             return f"{self._add_file('datasets', name)}/cells.h5ad"
 
-        if batch.is_dataset:
-            yield CaseFiles(query=cells(batch.source))
-        elif pair := self.study.pairs.get(batch.source):
-            yield CaseFiles(reference=cells(pair.reference), query=cells(pair.query))
+        if batch.query:
+            references = {name: cells(name) for name in batch.references}
+            yield CaseFiles(references=references, query=cells(batch.query))
         else:
             yield from self._simulated_cases(batch.source)
 
@@ -166,7 +165,7 @@ class Plan:
                 folder = self._add_dataset(f"{name} {level} {seed}", source, {}, package)
                 yield CaseFiles(
                     name=f"{level}, seed {seed}" if level else f"seed {seed}",
-                    reference=f"{folder}/reference.h5ad",
+                    references={name: f"{folder}/reference.h5ad"},
                     query=f"{folder}/query.h5ad",
                     tags={
                         "level": level,

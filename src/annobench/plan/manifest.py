@@ -11,6 +11,7 @@ from annobench.plan.code import our_code
 from annobench.plan.inputs import from_here
 from annobench.plan.jobs import Job, Plan, fingerprint
 from annobench.plan.orders import ManifestOrder, Order, ResultsOrder
+from annobench.plan.selection import Batch
 from annobench.project import PACKAGE
 
 MANIFEST_FILE = "study.json"
@@ -37,7 +38,8 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
             for name in dict.fromkeys(batch.experiment for batch in plan.batches)
         },
         "methods": {
-            name: study.methods[name].model_dump(exclude={"r"}) | {"versions": found.versions}
+            name: study.methods[name].model_dump(exclude={"r", "env"})
+            | {"versions": found.versions}
             for name, found in plan.installations.items()
         },
         "datasets": {
@@ -45,9 +47,9 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
             for folder, job in zip(outputs(plan.datasets), plan.datasets.values(), strict=True)
         },
         "pairs": {
-            batch.source: _pair(study, batch.source)
+            batch.source: _pair(study, batch)
             for batch in plan.batches
-            if not batch.is_dataset and batch.source in study.pairs
+            if batch.references and not batch.is_dataset
         },
         "file_hashes": plan.file_hashes,
         "tasks": outputs(plan.tasks),
@@ -58,11 +60,11 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
     return json.dumps(record, indent=1, default=str)
 
 
-def _pair(study: Study, name: str) -> dict[str, Any]:
-    """`origins` names the files or catalogue entries that the two sides come from."""
-    pair = study.pairs[name]
-    sides = [study.datasets[side] for side in (pair.reference, pair.query)]
-    return pair.model_dump() | {"origins": [str(side.path or side.catalogue) for side in sides]}
+def _pair(study: Study, batch: Batch) -> dict[str, Any]:
+    """`origins` names the files or catalogue entries that its datasets come from."""
+    sides = [study.datasets[str(side)] for side in (*batch.references, batch.query)]
+    origins = [str(side.path or side.catalogue) for side in sides]
+    return study.pairs[batch.source].model_dump() | {"origins": origins}
 
 
 def _source(source: Any) -> dict[str, Any]:

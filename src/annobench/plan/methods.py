@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from annobench.config.methods import MethodSpec
 from annobench.naming import digest
+from annobench.plan import environments
 from annobench.plan.code import Code, code_behind, module_file
 from annobench.plan.inputs import from_here
 from annobench.plan.versions import distributions_of, python_versions, software_digest
@@ -26,6 +28,7 @@ _NOT_OF_THE_RESULT = {
     "exempt",
     "python",
     "r",
+    "env",
     "members",
 }
 _LIKE_A_PATH = re.compile(r"[^\n\0]{1,250}(/[^\n\0]+|\.[A-Za-z]\w{0,11})")
@@ -60,7 +63,8 @@ def inspect_methods(methods: Mapping[str, MethodSpec]) -> dict[str, Installation
     installations = {}
     for name, spec in methods.items():
         needed = [*spec.packages, *(["rpy2"] if spec.r else [])]
-        python_packages = {*needed, *distributions_of(code[name].modules)}
+        # What a method imports in its own environment is none of ours.
+        python_packages = {*needed, *([] if spec.env else distributions_of(code[name].modules))}
         versions = python_versions(python_packages)
         versions |= {package: in_r[package] for package in sorted(r_names[name])}
         source = source_file(spec)
@@ -71,6 +75,7 @@ def inspect_methods(methods: Mapping[str, MethodSpec]) -> dict[str, Installation
             code[name].digest,
             versions,
             software_digest(python_packages),
+            spec.env and environments.fingerprint(spec.env),
         )
         missing, sources = _missing(spec, versions), code[name].hashes
         places = [Path(), *([source.parent] if source else [])]
@@ -95,6 +100,8 @@ def named_files(value: Any) -> Iterator[str]:
 
 
 def _missing(spec: MethodSpec, versions: dict[str, str | None]) -> str:
+    if spec.env:
+        return "" if spec.env.exists() else f"its environment {spec.env} does not exist"
     if spec.r and (absent := [name for name in ("R", "rpy2") if not versions[name]]):
         return f"{absent[0]} is not installed: {GET_R}"
     absent = [name for name in (*spec.packages, *spec.r_packages) if not versions[name]]
@@ -112,6 +119,13 @@ def code_of(spec: MethodSpec) -> Code:
     # An installed package is known by its version; our own and the user's code, by content.
     if found and (top == "annobench" or "site-packages" not in found.parts):
         entries.append(found)
+    if spec.command:
+        words = [Path(word.partition("=")[2] or word) for word in shlex.split(spec.command)]
+        entries += [word for word in words if word.suffix.lower() in (".py", ".r", ".sh")]
+    if spec.command or spec.env:
+        entries.append(PACKAGE / "methods" / "command.py")
+    if top == "annobench" and spec.env and found:
+        entries.append(found.with_name("rival_steps.py"))
     if spec.r:
         entries.append(PACKAGE / "methods" / "r_function.py")
     if spec.sklearn:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from annobench.config.experiments import ExperimentSpec
 from annobench.config.study import Study
+from annobench.errors import InputError
 from annobench.limits import check_limit
 
 SPLIT_THE_STUDY = "Use fewer repeats, levels or methods, or split the study over several configs."
@@ -19,6 +20,8 @@ class Batch:
     is_dataset: bool
     markers: list[str]
     methods: list[str]
+    query: str | None  # the dataset's name; None for a simulation
+    references: list[str]
 
 
 def batches(study: Study) -> Iterator[Batch]:
@@ -31,9 +34,17 @@ def batches(study: Study) -> Iterator[Batch]:
             for method in dict.fromkeys(experiment.methods or [])
             if not uses_markers or study.methods[method].needs == "markers"
         ]
-        for source, is_dataset in dict.fromkeys(_sources(study, experiment)):
-            if methods:
-                yield Batch(name, source, is_dataset, markers if uses_markers else [], methods)
+        sources = list(dict.fromkeys(_sources(study, experiment))) if methods else []
+        if experiment.pools_the_others and len(sources) == 1:
+            raise InputError(f"experiments.{name}: holding out each dataset needs two or more")
+        for source, is_dataset in sources:
+            query, references = source if is_dataset else None, []
+            if experiment.pools_the_others:
+                references = [other for other, _ in sources if other != source]
+            elif not is_dataset and source in study.pairs:
+                query, references = study.pairs[source].query, study.pairs[source].references
+            chosen = markers if uses_markers else []
+            yield Batch(name, source, is_dataset, chosen, methods, query, references)
 
 
 def expected_tasks(study: Study, batch: Batch) -> int:

@@ -2,8 +2,11 @@
 
 import atexit
 import os
+import secrets
 import shutil
 import signal
+import socket
+import subprocess
 import sys
 import threading
 import time
@@ -16,6 +19,7 @@ import psutil
 
 from annobench.config.load import load_study, read_config
 from annobench.errors import InputError
+from annobench.lifetime import ONE_THREAD, die_with_parent
 from annobench.plan.jobs import Job, Plan
 from annobench.plan.journal import forget_runs
 from annobench.plan.manifest import results_jobs
@@ -35,6 +39,21 @@ def _exit_with_message() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         sys.exit(str(error))
+
+
+def _start_warm_process() -> None:
+    """See stages/warm.py. Jobs can connect at once, and wait while it imports."""
+    os.environ["ANNOBENCH_WARM"] = address = f"annobench-{secrets.token_hex()}"
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(f"\0{address}")
+        listener.listen(socket.SOMAXCONN)
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "annobench.stages.warm", str(listener.fileno())],
+            env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
+            stdin=subprocess.DEVNULL,
+            pass_fds=[listener.fileno()],
+            preexec_fn=die_with_parent,
+        )
 
 
 class Rules:
@@ -57,11 +76,6 @@ class Rules:
         # This Python, so that the environment need not be activated. Its path stays out of the
         # commands, or Snakemake would rerun them when it moves.
         os.environ.update(ANNOBENCH_PYTHON=sys.executable)
-        # Under a rate limit, each finished job leaves a timer that wakes the scheduler every second
-        # for good, so a study's cost grows with the square of its jobs.
-        rate = getattr(workflow.scheduling_settings, "max_jobs_per_timespan", None)
-        if rate and (rate.max_jobs, rate.timespan) == (100, 1):  # Snakemake's default
-            workflow.scheduling_settings.max_jobs_per_timespan = None
         announce(PLANNED, plan.outdir)
 
     def job(self, stage: str, wildcards: Any) -> Job:
@@ -134,6 +148,12 @@ class Rules:
         start_progress(self.plan.outdir, work)
         announce(STARTED, self.plan.outdir)
         self._handle_signals()
+        if self._workflow.local_exec:
+            # Under a rate limit, each finished job leaves a timer that wakes the scheduler every
+            # second for good, so a study's cost grows with the square of its jobs.
+            self._workflow.scheduler.job_rate_limiter = None
+        if self._workflow.local_exec and sys.platform == "linux":
+            _start_warm_process()
 
     def _is_forced_by_the_user(self, job: Any) -> bool:
         settings = self._workflow.dag_settings

@@ -81,13 +81,19 @@ def _command(results: Results, best: dict[str, Any]) -> str:
     runs = runs[runs["simulator"].isna()].sort_values("reference_cells", ascending=False)
     pairs, sources = results.study["pairs"], results.study["datasets"].values()
     own = {source["name"] for source in sources if source.get("spec", {}).get("path")}
-    references = [pairs[name]["reference"] if name in pairs else name for name in runs["dataset"]]
-    reference = next((name for name in references if isinstance(name, str) and name in own), None)
-    if reference is None or best["method"] not in results.study["methods"]:
+    source, design = runs["dataset"].iloc[0], results.experiments[best["experiment"]]
+    named = pairs[source]["reference"] if source in pairs else source
+    references = [named] if isinstance(named, str) else named
+    if design.pools_the_others:
+        references = list(runs["dataset"].unique())
+    if not own.issuperset(references) or best["method"] not in results.study["methods"]:
         return ""
     words = ["annobench", "annotate"]
     if configfiles := results.study["configfiles"]:
         words += ["--configfile", *configfiles]
-    for option, name in (("--method", best["method"]), ("--reference", reference)):
+    for option, name in [
+        ("--method", best["method"]),
+        *(("--reference", one) for one in references),
+    ]:
         words += [f"{option}={name}"] if name.startswith("-") else [option, name]
     return shlex.join([*words, "--query", "sample.h5ad", "--out", "labels.csv"])

@@ -71,4 +71,4 @@ if __name__ == "__main__":
     request, report = map(Path, sys.argv[1:])
     fresh_run = pickle.loads(request.read_bytes())
     start_trace(report.with_name(TRACE_FILE))
-    attempt(fresh_run, load_method(fresh_run.spec), report)
+    attempt(fresh_run, load_method(fresh_run.spec, fresh_run.cache), report)

@@ -23,8 +23,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from annobench.config.methods import MethodSpec
-from annobench.config.study import Limits
-from annobench.lifetime import adopt_orphans, die_with_parent
+from annobench.errors import NotInstalledError
+from annobench.lifetime import THREAD_VARIABLES, adopt_orphans, die_with_parent
+from annobench.plan.environments import ready
+from annobench.plan.orders import PredictOrder
 from annobench.runner import processes
 from annobench.runner.run import Outcome, Run, outcome_of
 from annobench.runner.trace import TRACE_FILE, start_trace
@@ -37,17 +39,23 @@ _FORK = multiprocessing.get_context("fork")
 class Host:
     """`with Host(...) as host: host.run(run)`. If the method won't load, every run says why."""
 
-    def __init__(
-        self, spec: MethodSpec, limits: Limits, fresh: bool, threads: int, log: Path
-    ) -> None:
-        self._limits, self._threads = limits, threads
+    def __init__(self, order: PredictOrder, threads: int, log: Path) -> None:
+        self._limits, self._cache, self._threads = order.limits, order.cache, threads
+        self._spec, fresh = order.spec, order.launch == "fresh"
         self._scratch = tempfile.TemporaryDirectory(prefix="annobench-", ignore_cleanup_errors=True)
         self.scratch = Path(self._scratch.name)
         self._connection, theirs = _FORK.Pipe()
-        self._process = _FORK.Process(target=self._serve, args=(theirs, spec, fresh, log))
+        self._process = _FORK.Process(target=self._serve, args=(theirs, order.spec, fresh, log))
         self.load_failure: Outcome | None = None
 
     def __enter__(self) -> Self:
+        try:  # before any clock starts
+            for spec in (self._spec, *self._spec.members.values()):
+                if spec.env:
+                    ready(spec.env, self._cache)
+        except NotInstalledError as error:
+            self.load_failure = outcome_of(error)
+            return self
         self._process.start()
         limits = self._limits.model_copy(update={"timeout_s": self._limits.timeout_s + LOADING_S})
         usage = processes.watch_children(limits, self._has_answered, time.monotonic())
@@ -97,7 +105,7 @@ class Host:
     def _serve(self, connection: Connection, spec: MethodSpec, fresh: bool, log: Path) -> None:
         self._connection.close()
         os.setsid()
-        threads = dict.fromkeys(processes.THREAD_VARIABLES, str(self._threads))
+        threads = dict.fromkeys(THREAD_VARIABLES, str(self._threads))
         os.environ.update(threads, TMPDIR=self._scratch.name)
         tempfile.tempdir = None
         adopt_orphans()
@@ -111,7 +119,7 @@ class Host:
                 from annobench.methods.loading import load_method
 
                 start_trace(self.scratch / TRACE_FILE)
-                function = load_method(spec)
+                function = load_method(spec, self._cache)
         except Exception as error:
             traceback.print_exc()
             connection.send(outcome_of(error))

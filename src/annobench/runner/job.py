@@ -79,7 +79,7 @@ class _Runner:
         stem = self._folder / f"{slug(name)}-{'rerun-' * (draw > 1)}{key}"
         rejecting = {"reject": True} if task.reject and "reject" in spec.params else {}
         files = stem.with_suffix(".csv.gz"), stem.with_suffix(".log")
-        run = Run(spec, task, variant | rejecting, order.outdir, *files, draw)
+        run = Run(spec, task, variant | rejecting, order.outdir, order.cache, *files, draw)
         outcome, read = self._outcome(run)
         log = self._log if self._host and self._host.load_failure else run.log
         about |= asdict(outcome) | _files(run, outcome, log, read)
@@ -97,7 +97,7 @@ class _Runner:
             return Outcome(*run.task.skip or ("not_installed", order.missing)), {}
         if self._host is None:
             threads = min(run.spec.threads, int(os.environ.get("ANNOBENCH_THREADS", sys.maxsize)))
-            host = Host(run.spec, order.limits, order.launch == "fresh", threads, self._log)
+            host = Host(order, threads, self._log)
             self._host = self._stack.enter_context(host)
         outcome = self._host.run(run)
         order.check_sources()

@@ -17,6 +17,7 @@ class Run:
     task: Task
     params: dict[str, Any]  # beyond the record's
     outdir: Path
+    cache: Path
     predictions: Path
     log: Path
     draw: int = 1

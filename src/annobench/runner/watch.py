@@ -42,6 +42,7 @@ class Watch:
         self._order = order
         self._declared = {str(path.absolute()) for path in order.spec.files}
         ours = [order.outdir / folder for folder in ("work", "predictions", "logs")]
+        ours += [order.cache / "environments", *filter(None, [order.spec.env])]
         if not Path.cwd().is_relative_to(order.cache.absolute()):
             ours.append(order.cache)
         self._unwatched = tuple(

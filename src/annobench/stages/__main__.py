@@ -3,48 +3,17 @@
 The job's order comes on standard input: it can be too long for an argument.
 """
 
-import json
 import os
 import sys
-import traceback
-from contextlib import suppress
-from importlib import import_module
-from pathlib import Path
 
-from annobench.errors import InputError
 from annobench.lifetime import die_with_parent
-from annobench.plan.orders import Order
-from annobench.plan.progress import note_progress, say
-from annobench.runner.processes import ONE_THREAD
+from annobench.stages.warm import hand_over
 
+die_with_parent()
+if os.getppid() != int(os.environ.pop("ANNOBENCH_PARENT", os.getppid())):
+    sys.exit("The workflow ended while this job was starting.")
+hand_over(sys.argv[1:])
 
-def run_stage(stage: str, order: Order, output: Path, log: Path) -> None:
-    log.parent.mkdir(parents=True, exist_ok=True)
-    log.touch()
-    order.check_sources()
-    import_module(f"annobench.stages.{stage}").run(order, output, log)
-    note_progress(order.outdir, output, 1)
+from annobench.stages.job import main  # noqa: E402
 
-
-def main(stage: str, output: str, log: str) -> None:
-    # Snakemake gives each job its cores, but sets only some libraries' thread counts.
-    os.environ.update(ONE_THREAD)
-    die_with_parent()
-    if os.getppid() != int(os.environ.pop("ANNOBENCH_PARENT", os.getppid())):
-        sys.exit("The workflow ended while this job was starting.")
-    fields = json.load(sys.stdin)
-    try:
-        order = import_module(f"annobench.stages.{stage}").ORDER.model_validate(fields)
-        run_stage(stage, order, Path(output), Path(log))
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except Exception as error:
-        is_expected = isinstance(error, InputError | OSError)
-        say(Path(fields["outdir"]), f"Error: {error if is_expected else traceback.format_exc()}")
-        with suppress(OSError), Path(log).open("a") as stream:
-            traceback.print_exc(file=stream)
-        sys.exit(1)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+main(*sys.argv[1:])

@@ -63,7 +63,11 @@ def _most_like_a_new_sample(
         donors = {(dataset, unit) for dataset, tally in tallies for unit in tally.units}
         return own["variant"].fillna("").eq("").all(), own["realism"].max(), len(donors), len(own)
 
-    usable = [own for _, own in runs.groupby("experiment", sort=False) if not own["failed"].all()]
+    usable = [
+        own
+        for _, own in runs.groupby("experiment", sort=False)
+        if any(key in cells.by_block for key in own.loc[~own["failed"], "key"])
+    ]
     return max(usable, key=merit, default=runs.iloc[:0]).assign(level="")
 
 

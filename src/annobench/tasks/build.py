@@ -8,6 +8,8 @@ from typing import Any
 
 from annobench.config.experiments import ExperimentSpec
 from annobench.config.tasks_order import TasksOrder
+from annobench.data.pooling import pool
+from annobench.data.store import read_cells, write_cells
 from annobench.errors import InputError, NotApplicableError
 from annobench.naming import seed_from
 from annobench.tasks.case import Case
@@ -19,7 +21,7 @@ from annobench.tasks.task import Side, Task, TaskSet, read_summary
 def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
     """Loads every task once, so that data that don't fit together stop the run before a method."""
     design, source = order.design, order.source
-    tasks, notes = [], []
+    tasks, notes = [], list[str]()
     descriptions: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for files in order.cases:
         name, tags = files.name, files.tags
@@ -28,7 +30,7 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
             folder,
             seed=seed_from(order.seed, source, name),
             query=Side(files.query),
-            reference=Side(files.reference) if files.reference else None,
+            reference=_reference(files.references, outdir, folder, notes),
             markers=order.markers,
         )
         for task in _tasks_of(design, case):
@@ -52,13 +54,25 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
     return TaskSet(order.experiment, source, design.kind, tasks, unique_notes, {**descriptions})
 
 
+def _reference(files: dict[str, str], outdir: Path, folder: Path, notes: list[str]) -> Side | None:
+    for file in files.values():
+        if len(files) == 1 or not (outdir / file).exists():  # the task says that it is unavailable
+            return Side(file)
+    if not files:
+        return None
+    references = {name: read_cells(outdir / file) for name, file in files.items()}
+    write_cells(pool(references, notes), outdir / folder / "pooled.h5ad")
+    return Side(str(folder / "pooled.h5ad"))
+
+
 def _tasks_of(design: ExperimentSpec, case: Case) -> list[Task]:
     def unavailable(folder: Path | str) -> str:
         return read_summary(case.outdir / folder).get("unavailable", "")
 
     try:
         for side in filter(None, (case.query, case.reference)):
-            if reason := unavailable(Path(side.file).parent):
+            prepared = Path(side.file).parent
+            if prepared != case.folder and (reason := unavailable(prepared)):
                 raise NotApplicableError(reason)
         tasks = list(design.tasks(case))
         if not tasks:

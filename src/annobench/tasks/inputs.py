@@ -21,6 +21,7 @@ from annobench.data.pairing import (
 )
 from annobench.data.store import read_cells
 from annobench.methods.contract import Markers
+from annobench.tasks.extras import bare
 from annobench.tasks.sampling import mislabel, thin_counts
 from annobench.tasks.task import MARKERS_FILE, Side, Task, read_prepared
 
@@ -39,7 +40,8 @@ class Inputs:
     def reshuffled(self, seed: int) -> "Inputs":
         """The order of the cells is a part of some methods' randomness."""
         order = np.random.default_rng(seed).permutation(self.query.n_obs)
-        query = AnnData(self.query.X[order], self.query.obs, self.query.var, self.query.uns)
+        query = self.query[order].copy()
+        query.obs_names = self.query.obs_names
         return replace(self, query=query, answers=self.answers.iloc[order])
 
 
@@ -58,6 +60,8 @@ def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> I
     answers = answers.rename(columns={"cell_type": "truth", "donor": "group"})
     answers = answers.astype(object).reset_index(names="cell").set_axis(order)
     reference, markers, notes = None, task.marker_lists, list[str]()
+    # An embedding was made from all of a cell's counts, and would bring back what a design removes.
+    is_whole = task.query.genes is None and task.query.reads == 1
     if task.reference:
         if source is None:
             source = read_cells(outdir / task.reference.file)
@@ -66,7 +70,7 @@ def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> I
         labels = reference.obs["cell_type"].array.remove_unused_categories()
         if task.reference.wrong_labels:
             labels = mislabel(labels, task.reference.wrong_labels, rng)
-        reference = _bare(reference, "reference", cell_type=labels)
+        reference = bare(reference, "reference", is_whole, cell_type=labels)
         renames, label_notes = _spelling(task, labels.categories, answers["truth"])
         answers["truth"] = answers["truth"].map(lambda name: renames.get(name, name))
         answers["unseen"] = ~answers["truth"].isin(labels.categories)
@@ -84,7 +88,7 @@ def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> I
         answers["unseen"] = False
         shared = [gene for genes in markers.values() for gene in genes]
     notes += empty_cells_note(int((~holds_counts(query, shared)).sum()))
-    query = _bare(query, "query")
+    query = bare(query, "query", is_whole)
     if totals is not None:
         query = _with_totals(query, totals)
     return Inputs(reference, markers, query, answers, notes)
@@ -111,7 +115,7 @@ def _with_totals(query: AnnData, totals: np.ndarray) -> AnnData:
     return AnnData(
         sparse.hstack([query.X, sparse.csr_matrix(rest)], format="csr"),
         obs=query.obs,
-        var=pd.DataFrame(index=[*query.var_names, OTHER_GENES]),
+        var=query.var.reindex([*query.var_names, OTHER_GENES], fill_value=""),
         uns={**query.uns, "totals": "all_genes"},
     )
 
@@ -133,11 +137,5 @@ def _take(
         matrix, var = matrix[:, side.genes], var.iloc[side.genes]
     if side.reads < 1:
         matrix = thin_counts(matrix, side.reads, rng)
-    return AnnData(matrix, obs=obs, var=var, uns=cells.uns)
-
-
-def _bare(cells: AnnData, prefix: str, **columns: pd.Categorical) -> AnnData:
-    """The matrix alone, under cell names that say nothing."""
-    obs = pd.DataFrame(columns, index=[f"{prefix}{number}" for number in range(cells.n_obs)])
-    values = {"values": cells.uns["values"]} if "values" in cells.uns else {}
-    return AnnData(cells.X, obs=obs, var=cells.var[[]], uns=values)
+    obsm = {name: values if rows is None else values[rows] for name, values in cells.obsm.items()}
+    return AnnData(matrix, obs=obs, var=var, uns=cells.uns, obsm=obsm)

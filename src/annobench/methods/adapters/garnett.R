@@ -13,6 +13,14 @@ edit_garnett <- function(name, replacements) {
   invisible(code)
 }
 
+# 0.1.4 calls outnei() and innei(), which igraph 2.1 made defunct.
+for (name in ls(asNamespace("garnett"))) {
+  found <- getFromNamespace(name, "garnett")
+  if (is.function(found) && any(c("outnei", "innei") %in% all.names(body(found)))) {
+    edit_garnett(name, c("(outnei(" = "(.outnei(", "(innei(" = "(.innei("))
+  }
+}
+
 local({
   setting <- 'thresh = getOption("annobench.tolerance")'
   code <- edit_garnett("train_glmnet", c("thresh = 1e-06" = setting))
@@ -32,10 +40,10 @@ annotate <- function(reference, labels, markers, query, tolerance = 1e-3) {
   on.exit(unlink(marker_file))
   writeLines(paste0(">", names(markers), "\nexpressed: ", sapply(markers, toString)), marker_file)
 
-  classifier <- train_cell_classifier(
+  classifier <- garnett::train_cell_classifier(
     cell_data_set(reference), marker_file, db = "none", num_unknown = 50
   )
-  result <- classify_cells(cell_data_set(query), classifier, db = "none", cluster_extend = TRUE)
+  result <- garnett::classify_cells(cell_data_set(query), classifier, db = "none", cluster_extend = TRUE)
   label <- Biobase::pData(result)[colnames(query), "cluster_ext_type"]
   answer(label, no_type = "Unknown")
 }

@@ -5,7 +5,9 @@ singlecellnet-r:
   probabilities: true
   implementation: package
   r_packages: [singleCellNet]
-  install: 'singleCellNet is on GitHub: remotes::install_github("pcahan1/singleCellNet@0d97865")'
+  install: >-
+    singleCellNet is on GitHub:
+    BiocManager::install(c("devtools", "fgsea", "pcahan1/singleCellNet@0d97865"))
   aliases: true
   min_types: 2
   min_reference_cells: 16

@@ -95,8 +95,11 @@ def _train(
     legacy: bool,
     tolerance: float,
     rng: np.random.Generator,
-) -> tuple[elastic_net.Model, pd.Index, np.ndarray]:
-    """The model, its genes, and its classes: positions in `markers`, or one past for unknown."""
+) -> tuple[elastic_net.Model, pd.Index, np.ndarray] | None:
+    """The model, its genes, and its classes: positions in `markers`, or one past for unknown.
+
+    None if no type has enough cells: the package then warns, and calls every cell unknown.
+    """
     labels = training.training_labels(reference.counts, reference.scale, markers, legacy)
     if labels.max() < 0:
         raise TrainingError("no reference cell scores high for the markers of exactly one type")
@@ -106,6 +109,8 @@ def _train(
     sizes = np.bincount(codes)
     counts, scale = reference.counts[cells], reference.scale[cells]
     typed = codes < len(markers)
+    if sizes[: len(markers)].max() < LEAST_CLASS_SIZE:
+        return None
     ubiquitous = training.ubiquitous_genes(counts[typed], scale[typed], codes[typed], legacy)
     class_weights = 1 / sizes[sizes > 0]
 
@@ -178,7 +183,10 @@ def annotate(
     known, asked = Cells.of(reference), Cells.of(query)
     columns = marker_columns(markers, known)
     legacy = version == LEGACY_VERSION
-    model, genes, classes = _train(known, list(columns.values()), legacy, tolerance, rng)
+    trained = _train(known, list(columns.values()), legacy, tolerance, rng)
+    if trained is None:
+        return Prediction(np.full(query.n_obs, None))
+    model, genes, classes = trained
     depth = known.scale[0] * known.totals[0] / known.median_detected
     probabilities = _predict(model, genes, asked, depth)
 

@@ -1,0 +1,136 @@
+"""A program as a method, in any language; or a Python function in an environment of its own."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from scipy import sparse
+
+from annobench.config.methods import INPUTS, PLACEHOLDER, MethodSpec
+from annobench.errors import NotApplicableError, NotInstalledError
+from annobench.methods.calling import as_prediction
+from annobench.methods.contract import Prediction
+from annobench.plan.code import module_file
+from annobench.plan.environments import activated, ready
+
+DECLINED = 3  # the exit code of a program that can't take the task
+_BRIDGE = Path(__file__).with_name("in_environment.py")
+
+
+def load(spec: MethodSpec, cache: Path) -> Callable[..., Prediction]:
+    folder = ready(spec.env, cache) if spec.env else None
+
+    def annotate(*given: Any, seed: int, **params: Any) -> Prediction:
+        inputs = dict(zip(INPUTS[spec.needs], given, strict=True))
+        with TemporaryDirectory(prefix="annobench-") as name:
+            scratch = Path(name)
+            prepare = _for_program if spec.command else _for_function
+            _run(prepare(spec, inputs, params | {"seed": seed}, scratch), activated(folder))
+            prediction = _read_answer(scratch / "output.csv", inputs)
+            if (timing := scratch / "seconds").exists():
+                return replace(prediction, seconds=float(timing.read_text()))
+        return prediction
+
+    return annotate
+
+
+def _for_program(spec: MethodSpec, inputs: dict, params: dict, scratch: Path) -> list[str]:
+    """The command is split into words first, so a value stays within its word."""
+    files = {"output": scratch / "output.csv"}
+    for name, value in inputs.items():
+        if name == "markers":
+            rows = [(kind, gene) for kind, genes in value.items() for gene in genes]
+            files[name] = scratch / "markers.csv"
+            pd.DataFrame(rows, columns=["cell_type", "gene"]).to_csv(files[name], index=False)
+        else:
+            files[name] = scratch / f"{name}.h5ad"
+            value.write_h5ad(files[name], convert_strings_to_categoricals=False)
+    texts = {name: one if isinstance(one, str) else json.dumps(one) for name, one in params.items()}
+    texts |= {"threads": str(spec.threads)} | {name: str(path) for name, path in files.items()}
+    words = shlex.split(str(spec.command))
+    return [re.sub(PLACEHOLDER, lambda name: texts.get(name[1], name[0]), word) for word in words]
+
+
+def _for_function(spec: MethodSpec, inputs: dict, params: dict, scratch: Path) -> list[str]:
+    """In plain arrays and JSON, which any version of anndata can be rebuilt from."""
+    described = {
+        name: {kind: list(genes) for kind, genes in value.items()}
+        if name == "markers"
+        else _save_cells(value, scratch / name)
+        for name, value in inputs.items()
+    }
+    module, _, function = str(spec.python).rpartition(":")
+    source = str(module_file(module)) if module.startswith("annobench.") else module
+    request = {"inputs": described, "params": params, "function": function, "declined": DECLINED}
+    (scratch / "request.json").write_text(json.dumps(request, default=str))
+    return ["python", "-I", str(_BRIDGE), str(Path(source).expanduser()), str(scratch)]
+
+
+def _save_cells(cells: AnnData, stem: Path) -> dict[str, Any]:
+    sparse.save_npz(stem.with_suffix(".npz"), cells.X, compressed=False)
+    for number, values in enumerate(cells.obsm.values()):
+        np.save(f"{stem}-{number}.npy", values)
+    frames = {part: getattr(cells, part).astype(str).to_dict("split") for part in ("obs", "var")}
+    names = {"obs_names": list(cells.obs_names), "var_names": list(cells.var_names)}
+    uns = {name: value for name, value in cells.uns.items() if isinstance(value, str)}
+    return frames | names | {"obsm": list(cells.obsm), "uns": uns}
+
+
+def _run(words: list[str], variables: dict[str, str]) -> None:
+    try:
+        program = subprocess.Popen(
+            words,
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
+    except FileNotFoundError:
+        raise NotInstalledError(f"the program {words[0]!r} is not installed") from None
+    last = deque(["it printed nothing"], maxlen=1)
+    with program:
+        for line in program.stdout or ():
+            print(line, end="", file=sys.stderr)
+            last.extend([line.strip()] if line.strip() not in ("", "Execution halted") else [])
+    if program.returncode == DECLINED:
+        raise NotApplicableError(last[0])
+    if program.returncode:
+        raise ChildProcessError(f"{words[0]} ended with code {program.returncode}: {last[0]}")
+
+
+def _read_answer(path: Path, inputs: dict[str, Any]) -> Prediction:
+    if not path.is_file():
+        raise ValueError("it wrote no file at {output}")
+    table = pd.read_csv(
+        path, dtype={"label": object}, keep_default_na=False, skip_blank_lines=False, na_values=[""]
+    )
+    cells = inputs["query"].obs_names
+    names = [name for name in table if name == "cell" or name.startswith("Unnamed: ")]
+    if names and sorted(table[names[0]].astype(str)) == sorted(cells):
+        table.index = table[names[0]].astype(str)
+    table = table.drop(columns=names)
+    # R writes a gap as NA, which is a label only if some type is called so.
+    types = inputs.get("markers") or set(inputs["reference"].obs["cell_type"].unique())
+    for name, values in table.select_dtypes(object).items():
+        if name != "label" or "NA" not in types:
+            table[name] = values.mask(values == "NA")
+        if (
+            name != "label"
+            and (numbers := pd.to_numeric(table[name], errors="coerce")).count()
+            == table[name].count()
+        ):
+            table[name] = numbers
+    return as_prediction(table, cells)

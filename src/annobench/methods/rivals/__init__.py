@@ -1,0 +1,1 @@
+"""Published methods, each from its makers' package in an environment without annobench."""

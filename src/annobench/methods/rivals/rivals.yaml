@@ -1,0 +1,61 @@
+celltypist:
+  python: annobench.methods.rivals.celltypist_model:annotate
+  env: light.txt
+  params:
+    {reject: false, majority_voting: false, feature_selection: true, top_genes: 300, C: 1.0,
+     solver: null, max_iter: null, use_SGD: false, alpha: 0.0001, mini_batch: false,
+     balance_cell_type: false}
+  tool: celltypist
+  <<: &rival {implementation: package, random: true, probabilities: true, min_types: 2}
+  citation: "Domínguez Conde et al. 2022, Science 376:eabl5197"
+
+scanvi:
+  <<: *rival
+  python: annobench.methods.rivals.scanvi:annotate
+  env: scvi.txt
+  needs_counts: true
+  params:
+    {n_genes: 2000, n_latent: 30, n_layers: 2, max_epochs: null, classifier_epochs: 20,
+     n_samples_per_label: 100}
+  tool: scanvi
+  citation: "Xu et al. 2021, Mol Syst Biol 17:e9620; Gayoso et al. 2022, Nat Biotechnol 40:163"
+
+symphony:
+  <<: *rival
+  python: annobench.methods.rivals.symphony:annotate
+  env: light.txt
+  params: {n_genes: 2000, n_components: 20, n_neighbors: 5}
+  tool: symphony
+  min_reference_cells: 30
+  citation: "Kang et al. 2021, Nat Commun 12:5890; Petrova and Isaev, symphonypy"
+
+harmony-knn:
+  <<: *rival
+  python: annobench.methods.rivals.harmony_knn:annotate
+  env: light.txt
+  params: {n_genes: 2000, n_components: 50, n_neighbors: 15}
+  tool: harmony-knn
+  min_reference_cells: 30
+  min_query_cells: 2
+  citation: "Korsunsky et al. 2019, Nat Methods 16:1289; Slowikowski, harmonypy"
+
+xgboost:
+  <<: *rival
+  python: annobench.methods.rivals.xgboost_trees:annotate
+  env: light.txt
+  params: {n_genes: 2000, n_estimators: 100, max_depth: 6, learning_rate: 0.3}
+  tool: xgboost
+  random: false
+  citation: "Chen and Guestrin 2016, Proceedings of KDD 22:785"
+
+maca-original:
+  python: annobench.methods.rivals.maca_original:annotate
+  env: maca-original.yml
+  needs: markers
+  params: {resolutions: [1, 1.5, 2], neighbours: [3, 5, 10]}
+  tool: maca
+  implementation: package
+  random: true
+  keeps_empty_lists: true
+  min_query_cells: 30
+  citation: "Xu et al. 2022, Bioinformatics 38:1756"
