@@ -68,9 +68,9 @@ def test_anchors_are_seurats(case, embedded):
     )
     common = found.keys() & recorded.keys()
     assert len(common) >= 0.98 * max(len(found), len(recorded))
-    # Seurat's neighbours are approximate, so allow one shared neighbour on average.
-    one_neighbour = np.median(np.diff(np.unique(list(recorded.values()))))
-    assert np.mean([abs(found[pair] - recorded[pair]) for pair in common]) < one_neighbour
+    # Seurat's neighbours are approximate. With sim-hard's cells shuffled, its own scores move by
+    # 0.020, 0.027 and 0.042 in three tries.
+    assert np.mean([abs(found[pair] - recorded[pair]) for pair in common]) < 0.03
 
 
 @pytest.mark.parametrize("case", CASES)
