@@ -1,6 +1,7 @@
 """Reads a league's pairs: a folder of h5ad files, and `pairs.json` with each pair's label maps."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +11,8 @@ import anndata
 import numpy as np
 from anndata import AnnData
 
-# A word in a file's name -> its tissue. Settings are chosen on some of these and reported on others.
+HELD_OUT = ("lung", "brain", "immune cells")  # no setting of `adaptive` was chosen on these
+# A word in a file's name -> its tissue.
 TISSUES = {
     "immune": "immune cells",
     "tumour": "immune cells",
@@ -38,11 +40,20 @@ def read_pairs(folder: Path, names: list[str] | None = None) -> Iterator[Pair]:
     for entry in json.loads((folder / "pairs.json").read_text()):
         if names and entry["name"] not in names:
             continue
-        reference, query = (_side(read(folder / entry[one]), entry, one) for one in ("reference", "query"))
+        reference, query = (
+            _side(read(folder / entry[one]), entry, one) for one in ("reference", "query")
+        )
         truth, query.obs = query.obs["cell_type"].to_numpy(object), query.obs[[]]
         tissue = next(tissue for word, tissue in TISSUES.items() if word in entry["reference"])
         evidence = " and ".join(sorted([entry["reference"], entry["query"]]))
         yield Pair(entry["name"], tissue, evidence, reference, query, truth)
+
+
+def common_types(pair: Pair) -> list[str]:
+    """To leave out of the reference: the query's two commonest, if two other types remain."""
+    known, sizes = set(pair.reference.obs["cell_type"]), Counter(pair.truth)
+    common = [name for name, size in sizes.most_common() if name in known and size >= 20]
+    return common[:2] if len(known) > 2 else []
 
 
 def _side(cells: AnnData, entry: dict, side: str) -> AnnData:

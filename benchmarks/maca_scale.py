@@ -21,7 +21,7 @@ from sklearn.metrics import adjusted_rand_score
 import annobench
 from annobench.data.load import load_counts
 from annobench.data.markers import read_markers
-from annobench.parallel import blocks, thread_count
+from annobench.threads import blocks, thread_count
 
 
 def resample_and_thin(real: AnnData, n_cells: int, keep: float) -> AnnData:

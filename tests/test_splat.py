@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from annobench import parallel, splat
+from annobench import splat
 from annobench.errors import InputError
 from annobench.simulate import splat_counts
 
@@ -128,7 +128,7 @@ def test_counts_are_canonical_sparse_integers_and_dropout_only_removes():
 
 def test_counts_depend_on_the_seed_and_not_on_threads(monkeypatch):
     def counts(threads, seed):
-        monkeypatch.setattr(parallel.numba.config, "NUMBA_NUM_THREADS", threads)
+        monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
         return splat(n_cells=400, n_genes=3000, seed=seed).X
 
     assert (counts(1, seed=1) != counts(3, seed=1)).nnz == 0

@@ -1,16 +1,28 @@
 """A benchmark of cell-type annotation methods for single-cell RNA-seq."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from annobench.caches import redirect_library_caches
 
 redirect_library_caches()
 
 # Imported on first use: every job imports this package, and few need NumPy at once.
-_PUBLIC = {"maca": "annobench.methods.maca.api", "splat": "annobench.simulate.splat"}
+_PUBLIC = {
+    **dict.fromkeys(["annotate", "benchmark", "load_model", "Model", "train"], "annobench.api"),
+    "maca": "annobench.methods.maca.api",
+    "splat": "annobench.simulate.splat",
+}
+if TYPE_CHECKING:
+    from annobench.api import Model, annotate, benchmark, load_model, train
+    from annobench.methods.maca.api import maca
+    from annobench.simulate.splat import splat
 
-__all__ = list(_PUBLIC)
+__all__ = ["Model", "annotate", "benchmark", "load_model", "maca", "splat", "train"]
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

@@ -18,6 +18,7 @@ _GZIP = {"method": "gzip", "compresslevel": 1, "mtime": 0, "filename": ""}
 TEXT_COLUMNS = (
     *("experiment", "dataset", "task", "method", "level", "variant", "reason", "left_out"),
     *("cell", "group", "type", "truth", "label", "markers", "note", "rare_type"),
+    *("nearest", "runner_up"),
 )
 
 

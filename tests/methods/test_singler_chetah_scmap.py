@@ -16,7 +16,6 @@ from recorded import (
 )
 from scipy import stats
 
-from annobench import parallel
 from annobench.errors import NotApplicableError
 from annobench.methods.ports import chetah, scmap, singler, singler_legacy
 from annobench.methods.ports.scmap_kmeans import kmeans
@@ -77,7 +76,7 @@ def test_threads_change_nothing(port, monkeypatch):
     monkeypatch.setattr(chetah, "CELLS_PER_BLOCK", 300)
     results = []
     for threads in (1, 3):
-        monkeypatch.setattr(parallel.numba.config, "NUMBA_NUM_THREADS", threads)
+        monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
         results.append(port.annotate(*load_case("sim-hard")))
     assert agreement(results[0].labels, results[1].labels) == 1
     np.testing.assert_array_equal(results[0].confidence, results[1].confidence)

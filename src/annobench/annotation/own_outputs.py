@@ -3,17 +3,19 @@
 from contextlib import suppress
 from pathlib import Path
 
-from annobench.caches import cache_folder
+from annobench.caches import cache_folder, can_write
 from annobench.errors import InputError
 from annobench.plan.inputs import content_hash
 
 
-def check_replaceable(out: Path, cache: Path) -> None:
+def check_replaceable(out: Path, cache: Path, option: str = "--out") -> None:
+    if not can_write(out.parent):
+        raise InputError(f"{option}: the folder {out.parent} can't be written to")
     if out.is_dir():
-        raise InputError(f"--out {out} is a folder; name a file")
+        raise InputError(f"{option} {out} is a folder; name a file")
     if out.exists() and out.stat().st_size and not _receipt(out, cache).exists():
         raise InputError(
-            f"--out {out} exists, and is not an unedited result of annobench; "
+            f"{option} {out} exists, and is not an unedited result of annobench; "
             "delete it or choose another name"
         )
 

@@ -1,7 +1,9 @@
 """Labels as a CSV file, or in a copy of the query. A fault in writing loses none of them."""
 
 import io
+import itertools
 import json
+import math
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -13,16 +15,21 @@ import anndata
 import h5py
 import pandas as pd
 from anndata import AnnData
-from anndata.io import write_elem
+from anndata.io import read_elem, write_elem
 
 from annobench.annotation.labelling import Annotation
 from annobench.caches import cache_folder
 from annobench.data.readers import read_any
+from annobench.data.stored import current_zarr, is_current_h5ad
 from annobench.errors import InputError
 from annobench.files import atomic, clear_abandoned
 from annobench.tables import write_table
+from annobench.threads import blocks
 
 KEY = "annobench"
+COPIED_VALUES = 2**24
+_CONTAINERS = ("csr_matrix", "csc_matrix", "raw", "dict")
+_ONLY_KEYED = ["nearest", "novelty", "status", "runner_up", "novel_group"]
 
 
 def write_annotation(annotation: Annotation, query: Path, out: Path, cache: Path) -> list[str]:
@@ -60,32 +67,44 @@ def _rescue(annotation: Annotation, out: Path, cache: Path) -> str:
 def _write_h5ad(annotation: Annotation, query: Path, out: Path) -> list[str]:
     """The query as it was, with new columns in `obs`. None of its own is replaced."""
     with atomic(out) as partial, anndata.settings.override(allow_write_nullable_strings=True):
-        if _is_current_h5ad(query):
+        if is_current_h5ad(query):
             shutil.copyfile(query, partial)
         else:
             with _hdf5(partial, "w") as file:
-                write_elem(file, "/", _writable(read_any(query)))
+                if (store := current_zarr(query)) is not None:
+                    _copy(store, file)
+                else:
+                    write_elem(file, "/", _writable(read_any(query)))
         with _hdf5(partial, "r+") as file:
             obs = file["obs"]
-            columns, notes = _new_columns(annotation.table, set(obs))
-            for name, values in columns.items():
-                write_elem(obs, name, values)
-            obs.attrs["column-order"] = [*obs.attrs["column-order"], *columns]
             if "uns" not in file:
                 write_elem(file, "uns", {})
             # The record of an earlier call stays, as its columns do.
-            key = KEY
-            while key in file["uns"]:
-                key += f"_{KEY}"
+            key = _free_key(annotation, {*obs, *file["uns"]})
+            columns, notes = _new_columns(annotation, key, set(obs))
+            for name, values in columns.items():
+                write_elem(obs, name, values)
+            obs.attrs["column-order"] = [*obs.attrs["column-order"], *columns]
             write_elem(file["uns"], key, storable(annotation.record | {"columns": [*columns]}))
     return notes
 
 
-def _is_current_h5ad(path: Path) -> bool:
-    if not path.is_file() or not h5py.is_hdf5(path):
-        return False
-    with h5py.File(path) as file:
-        return "obs" in file and file["obs"].attrs.get("encoding-version") == "0.2.0"
+def _copy(source: Any, target: h5py.Group) -> None:
+    """A zarr group, with its matrices in pieces."""
+    target.attrs.update(source.attrs)
+    for name in source:
+        part = source[name]
+        if part.attrs.get("encoding-type") in _CONTAINERS:
+            _copy(part, target.create_group(name))
+        elif getattr(part, "ndim", 0) and part.dtype.kind in "biuf":
+            copy = target.create_dataset(name, part.shape, part.dtype)
+            copy.attrs.update(part.attrs)
+            for rows in blocks(
+                len(copy), max(1, COPIED_VALUES // math.prod(part.shape[1:] or [1]))
+            ):
+                copy[rows] = part[rows]
+        else:
+            write_elem(target, name, read_elem(part))
 
 
 def _writable(data: AnnData) -> AnnData:
@@ -103,13 +122,29 @@ def _safe(name: object) -> str:
     return str(name).replace("/", "∕")
 
 
-def _new_columns(table: pd.DataFrame, taken: set[str]) -> tuple[dict[str, Any], list[str]]:
+def keyed_columns(annotation: Annotation, key: str) -> dict[str, Any]:
+    """For `obs`: the label under `key`, and all but the types' scores under `key_NAME`."""
+    table = annotation.table.drop(columns=annotation.score_columns)
+    return {
+        key if name == "label" else f"{key}_{_safe(name)}": for_obs(table[name]) for name in table
+    }
+
+
+def _free_key(annotation: Annotation, taken: set[str]) -> str:
+    keys = (KEY if number == 1 else f"{KEY}_{number}" for number in itertools.count(1))
+    ends = ["", *(f"_{_safe(name)}" for name in annotation.table if name != "label")]
+    return next(key for key in keys if taken.isdisjoint(key + end for end in ends))
+
+
+def _new_columns(annotation: Annotation, key: str, taken: set[str]) -> tuple[dict, list[str]]:
+    """Under `key`, and also under the CSV file's names, which users' scripts read."""
+    table = annotation.table.drop(columns=_ONLY_KEYED, errors="ignore")
     names, prefix = table.columns.map(_safe), ""
     while (prefix + names).isin(taken).any():
         prefix += f"{KEY}_"
-    note = f"The query has such columns already, so the new ones begin with {prefix!r}."
-    columns = {prefix + name: for_obs(table[old]) for name, old in zip(names, table, strict=True)}
-    return columns, [note] if prefix else []
+    plain = {prefix + name: for_obs(table[old]) for name, old in zip(names, table, strict=True)}
+    note = f"The query has such columns already. The new labels are in {key!r}."
+    return keyed_columns(annotation, key) | plain, [note] if prefix or key != KEY else []
 
 
 def for_obs(values: pd.Series) -> Any:

@@ -53,32 +53,52 @@ def build_parser() -> argparse.ArgumentParser:
     check_method.add_argument("name", metavar="NAME", help="see `annobench methods`")
     add("methods", "List the methods, what they need, and whether it is installed.")
 
-    annotate = add("annotate", "Label one query with one method.")
-    annotate.add_argument("--method", required=True, metavar="M", help="see `annobench methods`")
-    annotate.add_argument("--query", required=True, type=Path, metavar="Q", help="cells to label")
-    annotate.add_argument(
-        "--reference",
-        type=Path,
-        metavar="R",
-        help="labelled cells: a file, or a dataset of the config",
-    )
-    annotate.add_argument(
-        "--label", default="cell_type", metavar="COLUMN", help="the reference's label column"
-    )
-    annotate.add_argument("--layer", metavar="NAME", help="the query's counts: X, raw or a layer")
-    annotate.add_argument("--reference-layer", metavar="NAME", help="the same for the reference")
-    annotate.add_argument(
-        "--orientation", choices=["genes_by_cells", "cells_by_genes"], help="of a query in CSV"
-    )
+    def add_learning(command: argparse.ArgumentParser) -> None:
+        command.add_argument(
+            "--reference",
+            **several,
+            metavar="R",
+            help="labelled cells: files, or datasets of the config; several are pooled",
+        )
+        command.add_argument(
+            "--method", metavar="M", help="adaptive by default; see `annobench methods`"
+        )
+        command.add_argument(
+            "--label", default="cell_type", metavar="COLUMN", help="the references' label column"
+        )
+        command.add_argument(
+            "--reference-layer", metavar="NAME", help="the references' counts: X, raw or a layer"
+        )
+        command.add_argument(
+            "--param", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
+        )
+
+    several: dict[str, Any] = {"action": "extend", "nargs": "+", "type": Path, "default": []}
+    train = add("train", "Save a model, so that labelling needs the references no more.")
+    add_learning(train)
+    train.add_argument("--out", required=True, type=Path, metavar="FILE", help="the model")
+
+    annotate = add("annotate", "Label the cells of one or more samples.")
+    annotate.add_argument("--query", required=True, **several, metavar="Q", help="cells to label")
+    add_learning(annotate)
+    annotate.add_argument("--model", type=Path, metavar="FILE", help="from `annobench train`")
     annotate.add_argument("--markers", type=Path, metavar="FILE", help="a marker table or database")
     annotate.add_argument(
         "--species", type=str.lower, choices=["human", "mouse"], help="chooses a database's rows"
     )
+    annotate.add_argument("--layer", metavar="NAME", help="the query's counts: X, raw or a layer")
     annotate.add_argument(
-        "--param", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
+        "--orientation", choices=["genes_by_cells", "cells_by_genes"], help="of a query in CSV"
     )
     annotate.add_argument("--seed", type=int, default=1, metavar="N")
-    annotate.add_argument("--out", required=True, type=Path, metavar="FILE", help=".csv or .h5ad")
+    annotate.add_argument(
+        "--out",
+        required=True,
+        type=Path,
+        metavar="FILE_OR_FOLDER",
+        help="a .csv or .h5ad file, or a folder for a CSV file of each sample",
+    )
+    annotate.add_argument("--report", type=Path, metavar="FILE.html", help="a page with pictures")
     return parser
 
 

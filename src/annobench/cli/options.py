@@ -3,8 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from annobench.config.load import load_study, read_config
 from annobench.config.study import Study
+from annobench.errors import InputError
 from annobench.project import CONFIGS
 
 
@@ -27,3 +30,18 @@ def config_from(configfiles: list[Path]) -> dict[str, Any]:
 
 def study_from(configfiles: list[Path]) -> Study:
     return load_study(config_from(configfiles))
+
+
+def params_from(settings: list[str]) -> dict[str, Any]:
+    params = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"--param takes KEY=VALUE, not {setting!r}")
+        if key.strip() in params:
+            raise InputError(f"--param {key.strip()} is given twice")
+        try:
+            params[key.strip()] = yaml.safe_load(value)
+        except yaml.YAMLError as error:
+            raise InputError(f"--param {setting!r}: the value is not valid YAML") from error
+    return params

@@ -52,6 +52,12 @@ class MethodSpec(Section):
     keeps_empty_lists: bool = False  # is also given marker lists with no gene in the data
     marker_log2_fold_change: float = 0.25  # the least, for markers taken from the reference
 
+    annotate_params: dict[str, Any] = {}  # defaults that differ when it labels a user's cells
+    most_reference_cells: int | None = None  # it learns from a balanced sample of about this size
+    # A large query can be labelled in blocks: a cell's answer depends on no other cell, or only on
+    # a sample of them.
+    in_blocks: Literal["no", "cells", "sampled"] = "no"
+
     min_types: int = 1
     min_reference_cells: int = 1
     min_query_cells: int = 1
@@ -103,6 +109,14 @@ class MethodSpec(Section):
             if source is not None and not source.rpartition(":")[0]:
                 raise ValueError(f"{source!r} must be FILE:FUNCTION, such as {source}:annotate")
         return self
+
+    @property
+    def blocks(self) -> str:
+        """`in_blocks`, under the record's parameters."""
+        if self.sklearn:
+            return "cells" if self.features in ("genes", "pca") else "no"
+        # SingleR and the like reject a cell by comparing it with the others.
+        return "no" if self.in_blocks == "cells" and self.params.get("reject") else self.in_blocks
 
     @property
     def is_held_to_a_package(self) -> bool:

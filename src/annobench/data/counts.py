@@ -41,8 +41,7 @@ class Reading:
         matrix = sparse.csr_matrix(block, dtype=np.float32)
         if not self.kept.all():
             matrix = matrix[:, self.kept]
-        if matrix.nnz and not (matrix.data.min() >= 0 and np.isfinite(matrix.data.max())):
-            raise InputError(f"{self.layer!r} has negative, missing or infinite values")
+        check_values(matrix, self.layer)
         if not (matrix.has_canonical_format and matrix.data.all()):
             matrix = tidy(matrix.copy())
         return tidy(sum_columns(self.values.undo(matrix), self.genes.index))
@@ -58,6 +57,11 @@ class Reading:
 
     def describe(self) -> str:
         return f"{self.layer} ({self.values})"
+
+
+def check_values(matrix: sparse.csr_matrix, layer: str) -> None:
+    if matrix.nnz and not (matrix.data.min() >= 0 and np.isfinite(matrix.data.max())):
+        raise InputError(f"{layer!r} has negative, missing or infinite values")
 
 
 def matrices_of(data: AnnData) -> dict[str, Any]:

@@ -82,6 +82,8 @@ def counts_of(data: AnnData, *, label: str | None, layer: str | None = None) -> 
         counts = _take(counts, (labels != "").to_numpy())
         counts.obs["cell_type"] = _types(labels[labels != ""], label)
     counts.uns["notes"] = notes
+    if isinstance(credit := data.uns.get("source"), str):
+        counts.uns["source"] = credit
     return counts
 
 

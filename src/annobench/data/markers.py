@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -177,3 +178,24 @@ def _ontology_ids(rows: pd.DataFrame, types: Iterable[str]) -> dict[str, str]:
     ids = "CL:" + rows["ontology_id"].str.extract(r"^CL[_:](\d{7})$", expand=False).dropna()
     commonest = ids.groupby(rows["type"]).agg(lambda given: given.mode()[0])
     return {name: commonest[name] for name in types if name in commonest}
+
+
+def marker_lists(
+    markers: Mapping[str, Sequence[str]] | str | PathLike,
+    species: str | None,
+    tissue: str | Sequence[str] | None,
+    notes: list[str],
+) -> Mapping[str, Sequence[str]]:
+    """From a file, or from a mapping as a user types it."""
+    if isinstance(markers, str | PathLike):
+        found = read_markers(Path(markers).expanduser(), species, tissue)
+        notes += found.notes
+        return found.lists
+    if tissue is not None:
+        raise InputError("`tissue` chooses from a marker file, and the markers are not a file")
+    if not isinstance(markers, Mapping):
+        raise InputError("markers must be a mapping from cell type to genes, or a file's path")
+    return {
+        str(name): [genes] if isinstance(genes, str) else [str(gene) for gene in genes]
+        for name, genes in markers.items()
+    }

@@ -26,14 +26,16 @@ class Pair:
     query: AnnData
     rules: dict[str, int]  # how many genes each rule matched
     notes: list[str]
+    columns: np.ndarray  # where each of the query's genes went, or -1
 
 
-def pair_up(reference: AnnData, query: AnnData) -> Pair:
-    """Every query cell keeps its place."""
+def pair_up(reference: AnnData, query: AnnData, counted_genes: np.ndarray | None = None) -> Pair:
+    """Every query cell keeps its place. For a sample, `counted_genes` are those of the whole."""
     match = match_genes(reference.var, query.var)
     reference, query = renamed(reference, match.reference), renamed(query, match.query)
     notes = [*match.notes]
-    query = with_genes(query, measured_genes(query, reference, notes))
+    seen = None if counted_genes is None else query.var_names.isin(match.query[counted_genes])
+    query = with_genes(query, measured_genes(query, reference, notes, seen))
     reference, query = cut_to_panel(reference, query, notes)
     is_empty = ~holds_counts(reference, query.var_names)
     if is_empty.any() and not is_empty.all():
@@ -42,7 +44,8 @@ def pair_up(reference: AnnData, query: AnnData) -> Pair:
             "that both sides share."
         )
         reference = reference[~is_empty].copy()
-    return Pair(reference, query, match.rules, notes)
+        reference.obs["cell_type"] = reference.obs["cell_type"].cat.remove_unused_categories()
+    return Pair(reference, query, match.rules, notes, query.var_names.get_indexer(match.query))
 
 
 def renamed(cells: AnnData, names: pd.Index) -> AnnData:
@@ -61,13 +64,15 @@ def _with(cells: AnnData, matrix: object, var: pd.DataFrame) -> AnnData:
     return AnnData(matrix, cells.obs, var.copy(), cells.uns, obsm=dict(cells.obsm))
 
 
-def measured_genes(query: AnnData, reference: AnnData | None, notes: list[str]) -> np.ndarray:
+def measured_genes(
+    query: AnnData, reference: AnnData | None, notes: list[str], is_seen: np.ndarray | None = None
+) -> np.ndarray:
     """False for the genes that count as absent.
 
     Files pad with zeros the genes that were never measured. In a few cells a zero is evidence too,
     so there it stays, unless genes are missing that every type of the reference would show.
     """
-    is_seen = query.X.getnnz(axis=0) > 0
+    is_seen = query.X.getnnz(axis=0) > 0 if is_seen is None else is_seen
     if is_seen.all() or not is_seen.any():
         return np.ones(query.n_vars, dtype=bool)
     keep = is_seen

@@ -14,8 +14,6 @@ from annobench.config.methods import MethodSpec
 from annobench.data.pairing import holds_counts
 from annobench.errors import InputError, NotApplicableError, unknown_name
 from annobench.methods.contract import Markers, Prediction
-from annobench.methods.steps.expression import is_aligned
-from annobench.methods.steps.markers import top_markers
 
 
 def call_method(
@@ -38,7 +36,7 @@ def call_method(
         raise NotApplicableError("no query cell has a count in the shared genes")
     if not has_evidence.all():
         query = query[has_evidence].copy()
-    _check_applicable(spec, reference, query)
+    check_applicable(spec, reference, query)
     if reference is None and markers is not None:
         # These cells stay in the query: a mixture or a clustering is fitted on them too.
         has_marker = holds_counts(query, [gene for genes in markers.values() for gene in genes])
@@ -47,13 +45,7 @@ def call_method(
     if spec.needs != "reference" and markers is None:
         markers = _markers_from(reference, spec)
     given = {"reference": [reference], "markers": [markers]}.get(spec.needs, [reference, markers])
-    params = spec.params | (params or {})
-    accepted = inspect.signature(function).parameters
-    if "seed" in accepted:
-        params = {"seed": seed} | params
-    if all(one.kind is not one.VAR_KEYWORD for one in accepted.values()):
-        for name in params.keys() - accepted.keys():
-            raise InputError(unknown_name("parameter", name, list(accepted)[len(given) + 1 :]))
+    params = checked_params(function, spec.params | (params or {}), len(given) + 1, seed)
     cells = query.obs_names.copy()
     random.seed(seed)
     np.random.seed(seed)
@@ -69,8 +61,17 @@ def call_method(
     return prediction, seconds
 
 
-def _check_applicable(spec: MethodSpec, reference: AnnData | None, query: AnnData) -> None:
-    if is_aligned(query) and not spec.takes_aligned:
+def checked_params(function: Callable, params: dict, n_inputs: int, seed: int) -> dict[str, Any]:
+    """With the seed, if the function takes one."""
+    accepted = inspect.signature(function).parameters
+    if all(one.kind is not one.VAR_KEYWORD for one in accepted.values()):
+        for name in params.keys() - accepted.keys():
+            raise InputError(unknown_name("parameter", name, list(accepted)[n_inputs:]))
+    return {"seed": seed} | params if "seed" in accepted else params
+
+
+def check_applicable(spec: MethodSpec, reference: AnnData | None, query: AnnData) -> None:
+    if query.uns.get("values") == "aligned" and not spec.takes_aligned:
         raise NotApplicableError("needs counts, and aligned values are normalised, some negative")
     sides = [query] if reference is None else [query, reference]
     if spec.needs_counts and any(cells.uns.get("values") == "relative" for cells in sides):
@@ -93,6 +94,8 @@ def _check_applicable(spec: MethodSpec, reference: AnnData | None, query: AnnDat
 def _markers_from(reference: AnnData | None, spec: MethodSpec) -> Markers:
     if reference is None:
         raise NotApplicableError("needs markers, or a labelled reference to take them from")
+    from annobench.methods.steps.markers import top_markers  # Numba takes a second to import
+
     if not (markers := top_markers(reference, min_log2_fold_change=spec.marker_log2_fold_change)):
         raise NotApplicableError("needs markers, and no gene marks any type of the reference")
     return markers
@@ -126,7 +129,7 @@ def as_prediction(answer: Any, cells: pd.Index) -> Prediction:
     codes, distinct = pd.factorize(labels)
     text = np.array([*map(_as_text, distinct), None], dtype=object)
     return Prediction(
-        text[codes], answer.confidence, answer.scores, answer.details, seconds=answer.seconds
+        text[codes], answer.confidence, answer.scores, answer.details, answer.empty, answer.seconds
     )
 
 

@@ -15,12 +15,13 @@ if it names that parameter. `reference` and `query` are AnnData:
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 Markers = Mapping[str, Sequence[str]]
+STATUSES = ["sure", "doubtful", "novel", "empty"]  # for a column `status` among the details
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,23 @@ class Prediction:
             None if table is None else table.reset_index(drop=True).reindex(rows)
             for table in (self.scores, self.details)
         )
+        if details is not None and "status" in details:
+            details["status"] = details["status"].mask(rows < 0, "empty")
         confidence = None if self.confidence is None else np.append(self.confidence, np.nan)[rows]
         labels = np.append(self.labels, np.array([None]))[rows]
-        return Prediction(labels, confidence, scores, details, rows < 0)
+        empty = np.append(
+            np.zeros(len(self.labels), bool) if self.empty is None else self.empty, True
+        )
+        return Prediction(labels, confidence, scores, details, empty[rows])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Prediction"]) -> Self:
+        """Of consecutive blocks of cells."""
+
+        def join(name: str) -> Any:
+            values = [getattr(part, name) for part in parts]
+            if isinstance(values[0], pd.DataFrame):
+                return pd.concat(values, ignore_index=True)
+            return None if any(one is None for one in values) else np.concatenate(values)
+
+        return cls(*map(join, ("labels", "confidence", "scores", "details", "empty")))

@@ -1,10 +1,13 @@
 """Any scikit-learn classifier as a method."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 
@@ -12,16 +15,18 @@ from annobench.errors import NotApplicableError
 from annobench.methods.contract import Prediction
 from annobench.methods.steps.expression import log_normalised, type_codes
 from annobench.methods.steps.variable_genes import shared_variable_genes
+from annobench.threads import blocks
 
 N_GENES = 2000
 N_COMPONENTS = 30
+BLOCK_CELLS = 4096
 
 
 def load(estimator: Callable, features: str) -> Callable:
     """Fits on the reference's log-normalised variable genes, their components, or an embedding."""
 
-    def annotate(reference: AnnData, query: AnnData, seed: int, **params: Any) -> Prediction:
-        known, values = _features(reference, query, features)
+    def fit(reference: AnnData, query: AnnData, seed: int, **params: Any) -> _Fitted:
+        known, features_of = _features(reference, query, features)
         model = estimator(**params)
         if model.get_params().get("random_state", seed) is None:
             model.set_params(random_state=seed)
@@ -31,25 +36,50 @@ def load(estimator: Callable, features: str) -> Callable:
         codes, types = type_codes(reference)
         # By name, so that a parameter such as `class_weight` can name the types.
         model.fit(known, types.to_numpy(object)[codes])
-        labels = model.predict(values)
-        if (scores := _scores(model, values, len(types))) is None:
-            return Prediction(labels)
-        return Prediction.from_codes(types.get_indexer(labels), types, scores.max(axis=1), scores)
+        return _Fitted(model, types, features_of, np.arange(query.n_vars))
 
+    def annotate(reference: AnnData, query: AnnData, seed: int, **params: Any) -> Prediction:
+        fitted = fit(reference, query, seed, **params)
+        return Prediction.joined(
+            [fitted.label(query, rows) for rows in blocks(query.n_obs, BLOCK_CELLS)]
+        )
+
+    annotate.fit = fit  # type: ignore[attr-defined]
     return annotate
 
 
-def _features(reference: AnnData, query: AnnData, name: str) -> tuple[np.ndarray, np.ndarray]:
+@dataclass(frozen=True)
+class _Fitted:
+    model: Any
+    types: pd.Index
+    features_of: Callable[[AnnData, slice], np.ndarray]
+    genes: np.ndarray
+
+    def __call__(self, counts: sparse.csr_matrix) -> Prediction:
+        return self.label(AnnData(counts), slice(None))
+
+    def label(self, cells: AnnData, rows: slice) -> Prediction:
+        values = self.features_of(cells, rows)
+        labels = self.model.predict(values)
+        if (scores := _scores(self.model, values, len(self.types))) is None:
+            return Prediction(labels)
+        codes = self.types.get_indexer(labels)
+        return Prediction.from_codes(codes, self.types, scores.max(axis=1), scores)
+
+
+def _features(reference: AnnData, query: AnnData, name: str) -> tuple[np.ndarray, Callable]:
+    """The reference's, and a function that gives those of some rows of the query."""
     if name not in ("genes", "pca"):
         if name not in reference.obsm or name not in query.obsm:
             raise NotApplicableError(
                 f"needs {name!r} among both datasets' `embeddings`, and a query with all its counts"
             )
-        return np.asarray(reference.obsm[name]), np.asarray(query.obsm[name])
+        return np.asarray(reference.obsm[name]), lambda cells, rows: cells.obsm[name][rows]
     in_reference, in_query = shared_variable_genes(reference, query, N_GENES)
     if not len(in_query):
         raise NotApplicableError("the query has none of the reference's variable genes")
-    return log_normalised(reference, in_reference), log_normalised(query, in_query)
+    known = log_normalised(reference, in_reference)
+    return known, lambda cells, rows: log_normalised(cells, in_query, rows)
 
 
 def _scores(model: Any, values: np.ndarray, n_types: int) -> np.ndarray | None:

@@ -22,6 +22,8 @@ GET_R = "install R, then run `make setup` or `pip install '.[r]'` in annobench's
 
 _NOT_OF_THE_RESULT = {
     "citation",
+    "annotate_params",
+    "in_blocks",
     "random",
     "probabilities",
     "install",
@@ -88,6 +90,13 @@ def inspect_methods(methods: Mapping[str, MethodSpec]) -> dict[str, Installation
             missing = missing or (found.missing and f"its member {member}: {found.missing}")
         installations[name] = Installation(fingerprint, versions, missing, sources, named)
     return installations
+
+
+def missing_for(spec: MethodSpec) -> str:
+    """As `Installation.missing`, without the time that a fingerprint takes."""
+    if spec.r or spec.r_packages or spec.members:
+        return inspect_methods({"": spec})[""].missing
+    return _missing(spec, python_versions(set(spec.packages)))
 
 
 def named_files(value: Any) -> Iterator[str]:

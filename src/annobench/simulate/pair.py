@@ -9,7 +9,7 @@ from scipy import sparse
 
 from annobench.config.splat import SplatParameters
 from annobench.errors import InputError
-from annobench.parallel import blocks
+from annobench.threads import blocks
 
 
 def simulate_pair(

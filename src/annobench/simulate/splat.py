@@ -12,13 +12,13 @@ from scipy import sparse
 
 from annobench.config.splat import PER_GROUP, SplatParameters
 from annobench.errors import InputError, unknown_name
-from annobench.parallel import blocks, map_threads, thread_count
 from annobench.simulate.splat_counts import (
     LARGEST_COUNT,
     draw_counts,
     standard_gamma,
     survives_dropout,
 )
+from annobench.threads import blocks, map_threads, thread_count
 
 # Each block has its own random stream, so changing this changes what a seed gives.
 ENTRIES_PER_BLOCK = 2**17

@@ -10,7 +10,7 @@ Random branches are what takes the time, so the loops append with `found += cond
 import numpy as np
 from numpy.random import Generator
 
-from annobench.parallel import kernel
+from annobench.kernels import kernel
 
 # Counting up from zero takes as many steps as the count, so it suits small means only.
 LARGEST_MEAN_TO_INVERT = 40.0

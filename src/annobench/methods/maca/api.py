@@ -1,10 +1,9 @@
 """MACA as one call on an AnnData."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from scipy import sparse
 
 from annobench.data.counts import plan_reading
 from annobench.data.genes import match_markers
-from annobench.data.markers import read_markers
+from annobench.data.markers import marker_lists
 from annobench.data.notes import counted, some
 from annobench.data.pairing import measured_genes, with_genes
 from annobench.data.values import Values, kind_of_values
@@ -58,26 +57,6 @@ def _as_query(matrix: Any, var: pd.DataFrame, is_logged: bool | None, notes: lis
         counts = reading.counts(matrix)
     query = AnnData(counts, var=reading.var, uns={"values": "aligned"} if is_logged else {})
     return with_genes(query, measured_genes(query, None, notes))
-
-
-def _marker_lists(
-    markers: Markers | str | PathLike,
-    species: str | None,
-    tissue: str | Sequence[str] | None,
-    notes: list[str],
-) -> Markers:
-    if isinstance(markers, str | PathLike):
-        found = read_markers(Path(markers).expanduser(), species, tissue)
-        notes += found.notes
-        return found.lists
-    if tissue is not None:
-        raise InputError("`tissue` chooses from a marker file, and the markers are not a file")
-    if not isinstance(markers, Mapping):
-        raise InputError("markers must be a mapping from cell type to genes, or a file's path")
-    return {
-        str(name): [genes] if isinstance(genes, str) else [str(gene) for gene in genes]
-        for name, genes in markers.items()
-    }
 
 
 def maca(
@@ -151,7 +130,7 @@ def maca(
     if adata.n_obs == 0:
         raise InputError("`adata` has no cells")
     notes: list[str] = []
-    lists = _marker_lists(markers, species, tissue, notes)
+    lists = marker_lists(markers, species, tissue, notes)
     query = _as_query(*_chosen_matrix(adata, layer, use_raw), log_normalised, notes)
     match = match_markers(lists, query.var, keep_empty=True)
     params: dict[str, Any] = {

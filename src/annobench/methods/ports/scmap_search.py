@@ -6,8 +6,9 @@ import numpy as np
 from anndata import AnnData
 
 from annobench.errors import NotApplicableError
+from annobench.kernels import kernel
 from annobench.methods.steps.expression import log_normalised
-from annobench.parallel import blocks, kernel, map_threads
+from annobench.threads import blocks, map_threads
 
 N_SLOTS = 10
 CELLS_PER_BLOCK = 64

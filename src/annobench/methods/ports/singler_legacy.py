@@ -13,7 +13,7 @@ from annobench.methods.ports.singler_markers import (
     markers_per_pair,
 )
 from annobench.methods.steps.expression import pseudo_bulk, type_codes
-from annobench.parallel import blocks, map_threads
+from annobench.threads import blocks, map_threads
 
 FIRST_PASS_MARKERS = 500
 TUNING_MARKERS = 1000

@@ -6,8 +6,8 @@ import numpy as np
 from anndata import AnnData
 
 from annobench.errors import NotApplicableError
+from annobench.kernels import kernel
 from annobench.methods.steps.ranks import SortedProfiles, cell_levels, top_positions
-from annobench.parallel import kernel
 
 CELLS_PER_BLOCK = 128
 CLOSE_TO_BEST = 0.05

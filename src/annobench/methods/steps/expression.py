@@ -5,7 +5,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.parallel import kernel
+from annobench.kernels import kernel
 
 SIZE_FACTOR = 10_000
 REMEMBERED_COUNTS = 512

@@ -6,6 +6,7 @@ import numpy as np
 from anndata import AnnData
 from scipy.special import ndtr
 
+from annobench.kernels import kernel
 from annobench.methods.steps.expression import (
     SIZE_FACTOR,
     cell_totals,
@@ -13,7 +14,7 @@ from annobench.methods.steps.expression import (
     log_normalised,
     type_codes,
 )
-from annobench.parallel import blocks, kernel, map_threads
+from annobench.threads import blocks, map_threads
 
 MIN_CELLS = 3
 MIN_SHARE = 0.25

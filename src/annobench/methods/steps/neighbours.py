@@ -6,7 +6,8 @@ the bound can't rule out are measured in double precision, so its rounding never
 
 import numpy as np
 
-from annobench.parallel import blocks, kernel, map_threads
+from annobench.kernels import kernel
+from annobench.threads import blocks, map_threads
 
 POINTS_PER_BLOCK = 256
 CANDIDATES_PER_BLOCK = 1024

@@ -9,7 +9,7 @@ none of this, so counts are used as they are.
 import numpy as np
 from anndata import AnnData
 
-from annobench.parallel import kernel
+from annobench.kernels import kernel
 
 # Counting beats sorting unless the largest count is this many times the number of values.
 _COUNTING_RANGE = 16

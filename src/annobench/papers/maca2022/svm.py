@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 from annobench.methods.steps.expression import log_normalised
 from annobench.methods.steps.variable_genes import variable_genes
-from annobench.parallel import blocks
+from annobench.threads import blocks
 
 FOLDS = 5
 MOST_CELLS = 20_000  # the largest dataset on which the paper ran this test

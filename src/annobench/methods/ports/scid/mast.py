@@ -6,8 +6,8 @@ import numpy as np
 from anndata import AnnData
 from scipy import optimize, special
 
+from annobench.kernels import kernel
 from annobench.methods.steps.expression import SIZE_FACTOR, cell_totals, type_codes
-from annobench.parallel import kernel
 
 LEAST_CELLS = 3
 LEAST_DETECTION = 0.1

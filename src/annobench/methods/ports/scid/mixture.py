@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from annobench.parallel import kernel
+from annobench.kernels import kernel
 
 MOST_COMPONENTS = 9
 TOLERANCE = 1e-5

@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from annobench.parallel import blocks, kernel, map_threads
+from annobench.kernels import kernel
+from annobench.threads import blocks, map_threads
 
 LEAF = -1
 TREES_PER_JOB = 100

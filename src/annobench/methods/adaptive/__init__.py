@@ -1,0 +1,1 @@
+"""`adaptive`: a linear classifier that learns from the query too, and knows when to doubt."""

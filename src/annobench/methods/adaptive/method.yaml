@@ -1,0 +1,13 @@
+adaptive:
+  python: annobench.methods.adaptive.method:annotate
+  params: {reject: false, adapt: true, smooth: true}
+  annotate_params: {reject: true}
+  most_reference_cells: 6000
+  in_blocks: sampled
+  packages: [scipy]
+  tool: adaptive
+  random: false
+  probabilities: true
+  min_types: 2
+  min_shared_genes: 3
+  citation: "annobench; docs/adaptive.md describes it"
