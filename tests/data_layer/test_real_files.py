@@ -17,6 +17,7 @@ from toy import run_stages, toy_config
 
 from annobench.cli.main import main
 from annobench.data.load import load_counts
+from annobench.data.values import Values, kind_of_values
 from annobench.errors import InputError
 from annobench.simulate.splat import splat
 
@@ -379,3 +380,8 @@ def test_files_cut_from_real_blood(annotate, tmp_path, reference, query, least):
     truth = pd.read_csv(shared("inputs/truth.csv"), index_col=0).iloc[:, 0]
     assert len(labels) == len(truth)
     assert (labels[truth.index] == truth).mean() >= least
+
+
+def test_rounded_rpkm_are_not_taken_for_counts():
+    rpkm = np.random.default_rng(0).lognormal(-1, 2.5, (50, 2000)).round(2)
+    assert kind_of_values(np.log1p(rpkm)) == Values("relative", "ln")

@@ -1,6 +1,7 @@
-"""Inputs that broke other tools: every method gives labels, or a reason in words."""
+"""Inputs that broke other tools: every method gives the right labels, or names the cause."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from r_packages import require_r
 from recorded import as_method_input
@@ -22,18 +23,42 @@ INPUTS = {
 }
 
 
+# A method with an environment of its own would have to build it; `check-method` covers those.
+METHODS = [
+    name
+    for name, spec in sorted(STUDY.methods.items())
+    if not spec.env and spec.implementation != "control"
+]
+REASONS = {
+    ("chetah", "two types"): "at least 3 reference types, and there are 2",
+    ("seurat", "a query of 30 cells"): "query cells, and there are 30",
+    ("consensus", "a query of 30 cells"): "its member seurat-py: needs at least 50 query cells",
+    ("cellid", "a query of 30 cells"): "at least 52 query cells, and there are 30",
+    ("garnett", "a query of 30 cells"): "at least 52 query cells, and there are 30",
+    ("sccatch", "a query of 30 cells"): "one cluster",
+    ("scmap", "no zeros"): "zero",
+}
+# scmap and Garnett leave most cells without a type. The released MACA misnames its smallest cluster.
+LEAST_RIGHT = {"scmap-py": 0.2, "garnett-py": 0.3, "garnett-legacy-py": 0.15, "maca-released": 0.8}
+LEAST_RIGHT |= {"scmap-r": 0.2, "garnett-r": 0.15}
+MOST_WRONG = {"maca-released": 0.2}
+
+
 def with_ones(cells):
     cells.X = cells.X.toarray() + 1
     return cells
 
 
 def outcome(name, change):
+    """The share of the labels that are right and that are wrong, or the reason for none."""
     spec = STUDY.method(name)
     if spec.r:
         require_r(*spec.r_packages)
     if not all(python_versions(spec.packages).values()):
         pytest.skip(f"needs {', '.join(spec.packages)}")
-    known, new = INPUTS[change](toy_cells(), toy_cells(seed=1))
+    # Cell-ID takes 200 genes as a cell's signature, which among 300 can't be significant.
+    n_genes = 2000 if spec.tool == "cellid" else 300
+    known, new = INPUTS[change](*(toy_cells(n_genes=n_genes, seed=seed) for seed in (0, 1)))
     reference = as_method_input(known.X, known.var_names, known.obs["cell_type"])
     query = as_method_input(new.X, new.var_names)
     try:
@@ -42,27 +67,22 @@ def outcome(name, change):
         )
     except (NotApplicableError, TrainingError) as error:
         return str(error)
-    return prediction.labels
+    # Three cells need not be enough to learn a type from.
+    sizes = known.obs["cell_type"].value_counts()
+    is_learnable = new.obs["cell_type"].isin(sizes.index[sizes > 3]).to_numpy()
+    labels, truth = prediction.labels[is_learnable], new.obs["cell_type"].to_numpy()[is_learnable]
+    return np.mean(labels == truth), np.mean((labels != truth) & pd.notna(labels))
 
 
 @pytest.mark.parametrize("change", INPUTS)
-@pytest.mark.parametrize("name", sorted(STUDY.methods))
-def test_labels_or_a_reason(name, change):
+@pytest.mark.parametrize("name", METHODS)
+def test_right_labels_or_the_known_reason(name, change):
     result = outcome(name, change)
-    if isinstance(result, np.ndarray):
-        names = {part for label in filter(None, result) for part in label.split(", ")}
-        assert names <= {"alpha", "beta", "gamma"}
+    tool = STUDY.methods[name].tool
+    if reason := REASONS.get((tool, change)):
+        assert reason in result
     else:
-        assert len(result.split()) >= 5
-
-
-@pytest.mark.parametrize(
-    ("name", "change", "reason"),
-    [
-        ("chetah-py", "two types", "at least 3 reference types, and there are 2"),
-        ("seurat-py", "a query of 30 cells", "query cells, and there are 30"),
-        ("scmap-py", "no zeros", "zero"),
-    ],
-)
-def test_the_reason_names_the_cause(name, change, reason):
-    assert reason in outcome(name, change)
+        assert not isinstance(result, str), result
+        right, wrong = result
+        assert right >= LEAST_RIGHT.get(name, 0.95)
+        assert wrong <= MOST_WRONG.get(name, 0.02)

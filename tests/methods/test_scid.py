@@ -1,8 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from recorded import CASES, agreement, as_method_input, load_case, recorded_labels, recorded_table
+from recorded import (
+    CASES,
+    agreement,
+    as_method_input,
+    case_folder,
+    load_case,
+    recorded_labels,
+    recorded_table,
+)
 
+from annobench import splat
 from annobench.errors import NotApplicableError
 from annobench.methods.ports.scid import method
 from annobench.methods.ports.scid.mast import find_markers
@@ -68,3 +77,14 @@ def test_types_without_markers_are_not_applicable():
 
     with pytest.raises(NotApplicableError, match="no type has a marker"):
         method.annotate(cells, cells)
+
+
+def test_no_cell_matches_where_the_mixture_has_one_component():
+    weak = {"group_prob": [1] * 5, "de_prob": 0.15, "de_fac_scale": 0.25}
+    cells = splat(seed=1, n_genes=1500, n_cells=700, **weak)
+    known, new = cells[300:], cells[:300]
+    reference = as_method_input(known.layers["true"], cells.var_names, known.obs["cell_type"])
+    labels = method.annotate(reference, as_method_input(new.X, cells.var_names)).labels
+
+    recorded = pd.read_csv(case_folder("sim-hard").parent / "scid-weak-de.csv")["label"]
+    assert [label or "unassigned" for label in labels] == list(recorded)

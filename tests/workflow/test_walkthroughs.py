@@ -95,3 +95,31 @@ def test_the_maca_notebook(tmp_path, monkeypatch):
     run_notebook("annotate-with-maca.ipynb")
     cells = anndata.read_h5ad("cells-annotated.h5ad").obs
     assert list(cells["cell_type_maca"]) == list(cells["cell_type"])
+
+
+def test_a_tool_reaches_a_papers_table_and_an_edit_reruns_it_alone(tmp_path):
+    follow("comparing-a-tool.md", tmp_path)
+    tables = tmp_path / "results/tables"
+    scores = pd.read_csv(tables / "scores.csv")
+    kappa = scores.groupby("method")["kappa"].mean()
+    assert kappa["majority"] == 0 < 0.2 < kappa["my-tool"]
+    for name in ("intervals", "comparisons"):
+        assert "kappa" in set(pd.read_csv(tables / f"{name}.csv")["metric"])
+    for suffix in ("csv", "md", "tex"):
+        [table] = (tables / "for-papers").glob(f"*kappa.{suffix}")
+        assert f"{kappa['my-tool']:.3f}" in table.read_text()
+    tool = tmp_path / "tool.py"
+    tool.write_text(tool.read_text().replace("idxmax", "idxmin"))
+    shell("annobench run --cores 2 --configfile study.yaml", tmp_path)
+    after = pd.read_csv(tables / "scores.csv")
+    assert set(after["method"][after["wall_s"] != scores["wall_s"]]) == {"my-tool"}
+    assert after.groupby("method")["kappa"].mean()["my-tool"] < 0
+
+
+def test_the_facilitys_notebook(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_notebook("label-samples.ipynb")
+    cells = anndata.read_h5ad("treated-labelled.h5ad").obs
+    expected = cells["cell_type"].astype(str).replace("Group6", "nan")
+    assert (cells["annobench"].astype(str) == expected).mean() > 0.95
+    assert "novel 1" in Path("report.html").read_text()

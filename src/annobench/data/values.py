@@ -107,6 +107,8 @@ def kind_of_values(matrix: Any, logarithm: str | None = None) -> Values:
             return Values("counts", base)
     fits = {base: _share_of_multiples(candidate) for base, candidate in linear.items()}
     if fits[best := max(fits, key=fits.__getitem__)] > 0.9:
+        if best and _are_rounded(linear[best]):
+            return Values("relative", best)
         return _scaled_or_not(linear[best], best)
     spreads = {base: _spread_of_totals(candidate) for base, candidate in linear.items()}
     if spreads[best := min(spreads, key=spreads.__getitem__)] < 0.01:
@@ -126,6 +128,13 @@ def _scaled_or_not(linear: sparse.csr_matrix, base: str | None) -> Values:
     units = _units(linear)[0]
     is_one_factor = len(units) > 1 and np.ptp(units) < 1e-4 * units.mean()
     return Values("fractional") if base is None and is_one_factor else Values("per_cell", base)
+
+
+def _are_rounded(linear: sparse.csr_matrix) -> bool:
+    """RPKM with two decimals are multiples too: of 0.01, in every cell."""
+    digits = -np.log10(_units(linear)[0])
+    is_decimal = (digits > 0.5) & (np.abs(digits - digits.round()) < 1e-3)
+    return len(digits) > 2 and bool(is_decimal.mean() > 0.5)
 
 
 def _are_whole(values: np.ndarray, tolerance: float = 1e-4) -> np.ndarray:

@@ -1,6 +1,5 @@
 """A study of cells that are in memory: they are written to files for the workflow."""
 
-import os
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -30,8 +29,9 @@ def run_study(
     outdir: str | PathLike | None,
 ) -> pd.DataFrame:
     """Gives the scores. Without an `outdir`, nothing is drawn or kept."""
+    has_own_keys = bool(config.keys() - {"seed"})
     with TemporaryDirectory(prefix="annobench-") as scratch:
-        folder = Path(outdir).expanduser() if outdir else Path(scratch, "results")
+        folder = Path(outdir).expanduser().absolute() if outdir else Path(scratch, "results")
         inputs = folder.with_name(f"{folder.resolve().name}-inputs")
         datasets = {
             name: _dataset(source, columns, inputs / f"{name}.h5ad")
@@ -47,6 +47,8 @@ def run_study(
         load_study(config)
         (file := Path(scratch, "config.yaml")).write_text(yaml.safe_dump(config))
         options = ["--cores", str(cores or "all"), "--configfile", str(file)]
+        if not has_own_keys:  # then no path is relative, and Snakemake's files can go here too
+            options += ["--directory", scratch]
         if launch([*options, *([] if outdir else ["--until", "tables"])]):
             raise InputError("the study did not finish; its messages are above")
         return read_table(folder / "tables" / "scores.csv")
@@ -55,7 +57,7 @@ def run_study(
 def _dataset(source: AnnData | str | PathLike, columns: dict[str, Any], path: Path) -> dict:
     columns = {key: value for key, value in columns.items() if value}
     if not isinstance(source, AnnData):
-        return {"path": os.fspath(source), **columns}
+        return {"path": str(Path(source).expanduser().absolute()), **columns}
     source = source.to_memory() if source.isbacked else source
     counts = extract_counts(source, columns.pop("layer", None), [])
     counts.obs_names = source.obs_names.astype(str).rename(None)

@@ -66,6 +66,7 @@ def maca(
     score: str = "pliner",
     consensus_threshold: float = 0.5,
     min_votes: int = 1,
+    reject: bool = True,
     resolutions: Sequence[float] = RESOLUTIONS,
     neighbours: Sequence[int] = NEIGHBOURS,
     species: str | None = None,
@@ -94,6 +95,8 @@ def maca(
         The share of a cluster's cells that must agree on its type.
     min_votes
         Cells whose type has the votes of fewer clusterings get none. The paper suggests 7 of 9.
+    reject
+        Leave novel cells, which show the markers of no list clearly, without a type.
     resolutions, neighbours
         There is a Louvain clustering for each pair of these. A cell is one of its own neighbours.
     species, tissue
@@ -117,6 +120,8 @@ def maca(
         The copy, if `copy`. These fields are set:
 
         - ``obs[key_added]``: the cell type, missing where there is none.
+        - ``obs[key_added + "_status"]``: "sure", "doubtful", "novel" or "empty".
+        - ``obs[key_added + "_nearest"]``: the best type, whatever the doubt.
         - ``obs[key_added + "_votes"]``: how many clusterings gave that answer.
         - ``obs[key_added + "_label1"]``: the cell's own best type, before any clustering.
         - ``obsm[key_added + "_scores"]``: cells x types.
@@ -137,6 +142,7 @@ def maca(
         "score": score,
         "consensus_threshold": consensus_threshold,
         "min_votes": min_votes,
+        "reject": reject,
         "resolutions": np.atleast_1d(resolutions).tolist(),
         "neighbours": np.atleast_1d(neighbours).tolist(),
         "seed": seed,
@@ -155,6 +161,8 @@ def maca(
     if copy:
         adata = adata.to_memory(copy=True) if adata.isbacked else adata.copy()
     adata.obs[key_added] = pd.Categorical(prediction.labels)
+    adata.obs[f"{key_added}_status"] = details["status"].array
+    adata.obs[f"{key_added}_nearest"] = pd.Categorical(details["nearest"])
     adata.obs[f"{key_added}_votes"] = details["votes"].to_numpy()
     adata.obs[f"{key_added}_label1"] = pd.Categorical(details["label1"])
     # An array, since a column such as "NK/T cells" can't be saved in an .h5ad file.

@@ -9,15 +9,17 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.errors import InputError, NotApplicableError, unknown_name
-from annobench.methods.contract import Markers, Prediction
+from annobench.methods.contract import STATUSES, Markers, Prediction
+from annobench.methods.maca import doubt
 from annobench.methods.maca.clusterings import cluster
 from annobench.methods.maca.consensus import label_clusters, vote
-from annobench.methods.maca.scores import SCORES, Scores
+from annobench.methods.maca.scores import SCORES, Scores, specific
 from annobench.methods.steps.marker_sets import MarkerSets, without_repeats
 
 RESOLUTIONS = (1, 1.5, 2)
 NEIGHBOURS = (3, 5, 10)
 LEAST_MARKERS = 5
+SURE_SHARE = 0.75  # the paper suggests 7 of the 9 votes
 RELEASED_MOST_MARKERS = 300
 RELEASED_LEAST_WINS = 5
 
@@ -60,8 +62,15 @@ def weigh_evidence(markers: Markers, query: AnnData, score: str, released: bool)
             f"({', '.join(query.var_names[:3])}, ...); check the species and the kind of gene name"
         )
     scores = SCORES[score](query, sets)
-    decision = released_decision(scores, sets.sizes) if released else scores.weighted
-    return Evidence(pd.Index(list(markers))[kept], scores.values[:, kept], decision[:, kept])
+    types = pd.Index(list(markers))[kept]
+    if released:
+        decision = released_decision(scores, sets.sizes)[:, kept]
+    elif score == "pliner":
+        usable = {name: markers[name] for name in types}
+        decision = specific(query, MarkerSets.find(usable, query.var_names))
+    else:
+        decision = scores.weighted[:, kept]
+    return Evidence(types, scores.values[:, kept], decision)
 
 
 def _as_list(values: Sequence | float) -> list:
@@ -96,9 +105,13 @@ def annotate(
     resolutions: Sequence[float] = RESOLUTIONS,
     neighbours: Sequence[int] = NEIGHBOURS,
     released: bool = False,
+    reject: bool = False,
     seed: int = 0,
 ) -> Prediction:
-    """The label that most clusterings agree on. The confidence is its share of their votes."""
+    """The label that most clusterings agree on. The confidence is its share of their votes.
+
+    With `reject`, a novel cell has no label.
+    """
     resolutions, neighbours = _as_list(resolutions), _as_list(neighbours)
     _check(score, consensus_threshold, min_votes, resolutions, neighbours)
     evidence = weigh_evidence(markers, query, score, released)
@@ -106,17 +119,31 @@ def annotate(
     # The package gives a cell that expresses no marker the first type in the list.
     scored = evidence.scores.any(axis=1) | released
     trials = np.full((query.n_obs, len(resolutions) * len(neighbours)), -1)
+    support = np.zeros(query.n_obs)
     if scored.any():
         clusterings = cluster(evidence.scores[scored], resolutions, neighbours, seed)
         decision = evidence.decision[scored]
         trials[scored] = label_clusters(decision, clusterings, consensus_threshold, released)
+        if not released:
+            listed = np.array([len(markers[name]) for name in evidence.types])
+            trials = doubt.joined_names(vote(trials)[0], evidence.decision, listed)[trials]
+            support[scored] = doubt.support(vote(trials[scored])[0], decision, clusterings)
     winners, votes = vote(trials)
 
     names = np.array([*evidence.types, None], dtype=object)
     label1 = names[np.where(scored, evidence.decision.argmax(axis=1), -1)]
+    details = pd.DataFrame({"votes": votes, "label1": label1})
+    confidence = np.where(winners >= 0, votes / trials.shape[1], 0)
+    is_novel = (support < doubt.NOVEL) & (winners >= 0) & (not released)
+    if not released:
+        is_doubtful = (support < doubt.DOUBTFUL) | (confidence < SURE_SHARE) | (votes < min_votes)
+        status = np.select([~scored, is_novel, is_doubtful], [3, 2, 1], 0)
+        details["nearest"] = np.where(winners >= 0, names[winners], label1)
+        details["novelty"] = 1 - support
+        details["status"] = pd.Categorical.from_codes(status, STATUSES)
     return Prediction(
-        labels=names[np.where(votes >= min_votes, winners, -1)],
-        confidence=np.where(winners >= 0, votes / trials.shape[1], 0),
+        labels=names[np.where((votes >= min_votes) & ~(is_novel & reject), winners, -1)],
+        confidence=confidence,
         scores=pd.DataFrame(evidence.decision, columns=evidence.types),
-        details=pd.DataFrame({"votes": votes, "label1": label1}),
+        details=details,
     )

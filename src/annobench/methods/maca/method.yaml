@@ -6,13 +6,16 @@ maca:
   probabilities: false
   implementation: native
   packages: [igraph, numba]
-  params: &params
-    score: pliner
-    consensus_threshold: 0.5
-    min_votes: 1
-    resolutions: [1, 1.5, 2]
-    neighbours: [3, 5, 10]
+  annotate_params: {reject: true}
+  params:
+    <<: &params
+      score: pliner
+      consensus_threshold: 0.5
+      min_votes: 1
+      resolutions: [1, 1.5, 2]
+      neighbours: [3, 5, 10]
     released: false
+    reject: false
   citation: &citation "Xu et al. 2022, Bioinformatics 38:1756"
 
 maca-released:

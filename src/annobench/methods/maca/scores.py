@@ -15,6 +15,7 @@ BLOCK_CELLS = 4096
 BACKGROUND_QUANTILE = 0.95
 BACKGROUND_SHARE = 0.25
 AUCELL_TOP_SHARE = 0.05
+SHARED_GENE_POWER = 0.25
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,20 @@ def pliner(cells: AnnData, sets: MarkerSets) -> Scores:
     for part in parts:
         part.data[part.data <= np.repeat(background, np.diff(part.indptr))] = 0
     return Scores(sets.sums(parts), sets.expressed_share(parts))
+
+
+def specific(cells: AnnData, sets: MarkerSets) -> np.ndarray:
+    """The markers' squared TF-IDF values, over the root of their number.
+
+    Squares let a few strong markers outweigh many faint ones. A gene of many lists counts less.
+    """
+    parts = _marker_blocks(cells, sets)
+    detected = np.sum([part.getnnz(axis=0) for part in parts], axis=0)
+    rarity = np.log((1 + cells.n_obs) / (1 + detected)) + 1
+    weights = sets.membership.sum(axis=1).A1 ** -SHARED_GENE_POWER
+    for part in parts:
+        part.data = part.data**2 * (rarity**2 * weights).astype(np.float32)[part.indices]
+    return sets.sums(parts) / np.sqrt(weights**2 @ sets.membership).astype(np.float32)
 
 
 def cim(cells: AnnData, sets: MarkerSets) -> Scores:

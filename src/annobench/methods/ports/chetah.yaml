@@ -4,6 +4,7 @@ chetah-py:
   random: false
   probabilities: false
   implementation: port
+  in_blocks: cells
   packages: [numba, scipy]
   params: {reject: false}
   min_types: 3

@@ -4,6 +4,7 @@ cp-py:
   random: false
   probabilities: false
   implementation: port
+  in_blocks: cells
   packages: [numba, scikit-misc, scipy]
   takes_aligned: true
   min_types: 2

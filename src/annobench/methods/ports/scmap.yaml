@@ -4,6 +4,7 @@ scmap-py:
   random: true
   probabilities: false
   implementation: port
+  in_blocks: cells
   packages: [numba]
   params: {reject: false}
   min_reference_cells: 10

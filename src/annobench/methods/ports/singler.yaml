@@ -4,6 +4,7 @@ singler-py:
   random: false
   probabilities: false
   implementation: port
+  in_blocks: cells
   packages: [numba]
   params: {reject: false}
   takes_aligned: true

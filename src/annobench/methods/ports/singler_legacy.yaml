@@ -4,6 +4,7 @@ singler-legacy-py:
   random: false
   probabilities: false
   implementation: port
+  in_blocks: cells
   packages: [numba]
   takes_aligned: true
   min_types: 2

@@ -4,6 +4,7 @@ singlecellnet-py:
   random: true
   probabilities: true
   implementation: port
+  in_blocks: cells
   packages: [numba]
   min_types: 2
   min_reference_cells: 16

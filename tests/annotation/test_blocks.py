@@ -1,0 +1,81 @@
+"""A large query is read in blocks, and gets the labels that it would get whole."""
+
+import anndata
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from tissue import accuracy, even, tissue
+
+import annobench
+from annobench.annotation import blockwise
+from annobench.cli.main import main
+from annobench.config.methods import built_in_methods
+from annobench.data import samples
+
+REFERENCE = tissue(even(25))
+IN_BLOCKS = [name for name, spec in built_in_methods().items() if spec.blocks == "cells"]
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(samples, "SAMPLED_CELLS", 200)
+    monkeypatch.setattr(blockwise, "LEAST_CELLS", {"sampled": 200, "cells": 200})
+    monkeypatch.setattr(blockwise, "BLOCK_CELLS", 64)
+    monkeypatch.setattr(blockwise, "REFITTED_CELLS", 128)
+
+
+def droplets():
+    """With a long stretch of empty barcodes, and genes that hardly any cell has."""
+    query = tissue(even(80), seed=1, depth=150, protocol=0.6)
+    query.X = sparse.csr_matrix(query.X.multiply((np.arange(480) // 140 != 1)[:, None]))
+    query.X.eliminate_zeros()
+    return query
+
+
+@pytest.mark.parametrize("method", IN_BLOCKS)
+def test_blocks_give_the_labels_of_the_whole(request, method):
+    whole = annobench.annotate(droplets(), REFERENCE, method=method, copy=True).obs
+    request.getfixturevalue("small_blocks")
+    parts = annobench.annotate(droplets(), REFERENCE, method=method, copy=True).obs
+    assert whole["annobench"].count() > 150
+    pd.testing.assert_frame_equal(parts, whole, atol=1e-5)
+
+
+def with_layers(query):
+    logs = sparse.csr_matrix(query.X.multiply(1e4 / np.maximum(query.X.sum(axis=1), 1))).log1p()
+    scaled = anndata.AnnData(query.X.toarray() - 1, query.obs, query.var)
+    scaled.raw = anndata.AnnData(logs, query.obs, query.var)
+    return scaled
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("suffix", ["h5ad", "zarr"])
+@pytest.mark.parametrize("form", ["csr", "csc", "dense", "logs in raw"])
+def test_every_stored_form_gives_the_labels_in_memory(tmp_path, suffix, form):
+    query = droplets()
+    expected = annobench.annotate(query, REFERENCE, copy=True)
+    assert accuracy(expected[expected.obs["annobench_status"] != "empty"]) > 0.9
+    query.X = {"csc": query.X.tocsc(), "dense": query.X.toarray()}.get(form, query.X)
+    query = with_layers(query) if form == "logs in raw" else query
+    getattr(query, f"write_{suffix}")(path := tmp_path / f"query.{suffix}")
+    annobench.train(REFERENCE).save(tmp_path / "m")
+    main(["annotate", f"--model={tmp_path}/m", f"--query={path}", f"--out={tmp_path}/out.h5ad"])
+    result = anndata.read_h5ad(tmp_path / "out.h5ad")
+    pd.testing.assert_frame_equal(result.obs.iloc[:, 1:8], expected.obs.iloc[:, 1:], atol=1e-4)
+    assert result.to_df().equals(query.to_df())
+    assert (result.raw is None) == (query.raw is None)
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_a_backed_query(tmp_path):
+    droplets().write_h5ad(tmp_path / "query.h5ad")
+    backed = anndata.read_h5ad(tmp_path / "query.h5ad", backed="r")
+    annobench.annotate(backed, REFERENCE)
+    in_memory = annobench.annotate(droplets(), REFERENCE, copy=True)
+    assert backed.obs["annobench"].equals(in_memory.obs["annobench"])
+
+
+def test_the_sample_of_an_unfiltered_file_holds_its_cells():
+    detected = np.where(np.arange(300_000) % 100, 8, 2000)
+    assert list(samples.sample_rows(detected)) == list(range(0, 300_000, 100))
