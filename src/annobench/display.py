@@ -1,8 +1,12 @@
 """A progress bar for long work."""
 
+import threading
+
 from tqdm import tqdm
 
 QUIET_SECONDS = 2
+tqdm.monitor_interval = 0  # its thread would be a hazard to the runner, which forks
+tqdm.set_lock(threading.RLock())  # its own makes a semaphore
 
 
 def progress(total: int, unit: str) -> tqdm:

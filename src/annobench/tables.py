@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from annobench.files import atomic
@@ -15,6 +16,8 @@ _UNESCAPE = re.compile(f"^'(?={_FORMULA})")
 # With no time or scratch name in the header, equal tables are equal files.
 _GZIP = {"method": "gzip", "compresslevel": 1, "mtime": 0, "filename": ""}
 
+_LONG = 50_000  # rows that are turned into text at a time
+
 TEXT_COLUMNS = (
     *("experiment", "dataset", "task", "method", "level", "variant", "reason", "left_out"),
     *("cell", "group", "type", "truth", "label", "markers", "note", "rare_type"),
@@ -24,10 +27,25 @@ TEXT_COLUMNS = (
 
 def write_table(table: pd.DataFrame, path: Path, float_format: str = "%.6g") -> None:
     compression = _GZIP if path.suffix == ".gz" else None
+    table = _substitute(table, _ESCAPE, "'")
     with atomic(path) as partial, partial.open("wb") as stream:
-        _substitute(table, _ESCAPE, "'").to_csv(
-            stream, index=False, float_format=float_format, compression=compression
-        )
+        if len(table) > _LONG and not compression:
+            for rows in range(0, len(table), _LONG):
+                part = _with_numbers_as_text(table[rows : rows + _LONG], float_format)
+                part.to_csv(stream, index=False, header=not rows)
+        else:
+            table = _with_numbers_as_text(table, float_format)
+            table.to_csv(stream, index=False, compression=compression)
+
+
+def _with_numbers_as_text(table: pd.DataFrame, float_format: str) -> pd.DataFrame:
+    """In a quarter of the time that pandas takes for `float_format`."""
+    table = table.copy(deep=False)
+    for place in np.flatnonzero([dtype in (np.float32, np.float64) for dtype in table.dtypes]):
+        values = table.iloc[:, place].tolist()
+        texts = [float_format % value if value == value else "" for value in values]
+        table.isetitem(place, np.array(texts, dtype=object))
+    return table
 
 
 def read_table(path: Path, columns: Iterable[str] | None = None) -> pd.DataFrame:

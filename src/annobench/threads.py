@@ -8,6 +8,8 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from annobench.display import progress
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -44,3 +46,13 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
 
 def map_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     return list(in_threads(function, items))
+
+
+def map_cells(function: Callable[[slice], Result], n_cells: int, size: int) -> list[Result]:
+    """`map_threads` over blocks of cells, with a progress display if it takes long."""
+    parts, results = list(blocks(n_cells, size)), []
+    with progress(n_cells, "cells") as bar:
+        for rows, result in zip(parts, in_threads(function, parts), strict=True):
+            results.append(result)
+            bar.update(rows.stop - rows.start)
+    return results

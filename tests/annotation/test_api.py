@@ -134,7 +134,7 @@ def test_a_model_of_format_1_still_opens(query):
     [
         ({}, "needs a labelled `reference`"),
         ({"reference": REFERENCE, "rejct": False}, "did you mean 'reject'"),
-        ({"reference": REFERENCE, "label": "celltype"}, "did you mean 'cell_type'"),
+        ({"reference": REFERENCE, "label": "cell_tipe"}, "did you mean 'cell_type'"),
         ({"reference": REFERENCE, "layer": "counts"}, "unknown layer 'counts'"),
     ],
 )

@@ -8,7 +8,7 @@ from scipy import sparse
 from tissue import accuracy, even, tissue
 
 import annobench
-from annobench.annotation import blockwise
+from annobench.annotation import blockwise, training
 from annobench.cli.main import main
 from annobench.config.methods import built_in_methods
 from annobench.data import samples
@@ -79,3 +79,15 @@ def test_a_backed_query(tmp_path):
 def test_the_sample_of_an_unfiltered_file_holds_its_cells():
     detected = np.where(np.arange(300_000) % 100, 8, 2000)
     assert list(samples.sample_rows(detected)) == list(range(0, 300_000, 100))
+
+
+def test_a_large_reference_on_disk_gives_the_model_of_one_in_memory(tmp_path, monkeypatch):
+    atlas = tissue({"A": 500, "B": 350, "C": 20})
+    atlas.obs.loc[atlas.obs_names[:30], "cell_type"] = None
+    atlas.write_h5ad(tmp_path / "atlas.h5ad")
+    whole = annobench.train(atlas).cells
+    monkeypatch.setattr(training, "LARGE_CELLS", 100)
+    sampled = annobench.train(tmp_path / "atlas.h5ad").cells
+    assert whole.obs["cell_type"].value_counts().max() == 300
+    assert sampled.to_df().equals(whole.to_df())
+    assert sampled.obs.equals(whole.obs)

@@ -51,7 +51,7 @@ def cut_short(path):
 
 def change_one_count(path):
     with h5py.File(path) as file:
-        position = file["X/data"].id.get_chunk_info(0).byte_offset + 100
+        position = file["packed/bytes"].id.get_chunk_info(0).byte_offset + 100
     content = bytearray(path.read_bytes())
     content[position] ^= 1
     path.write_bytes(content)

@@ -38,7 +38,7 @@ REASONS = {
     ("sccatch", "a query of 30 cells"): "one cluster",
     ("scmap", "no zeros"): "zero",
 }
-# scmap and Garnett leave most cells without a type. The released MACA misnames its smallest cluster.
+# scmap and Garnett give most cells no type. The released MACA misnames its smallest cluster.
 LEAST_RIGHT = {"scmap-py": 0.2, "garnett-py": 0.3, "garnett-legacy-py": 0.15, "maca-released": 0.8}
 LEAST_RIGHT |= {"scmap-r": 0.2, "garnett-r": 0.15}
 MOST_WRONG = {"maca-released": 0.2}

@@ -7,7 +7,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.config.methods import MethodSpec
-from annobench.data.in_blocks import BLOCK_CELLS, QueryBlocks
+from annobench.data.in_blocks import BLOCK_CELLS, CountBlocks
 from annobench.data.pairing import Pair, holds_counts
 from annobench.data.samples import SAMPLED_CELLS
 from annobench.display import progress
@@ -21,7 +21,7 @@ REFITTED_CELLS = 20_000  # in a block of a method with no separate fit
 
 
 def label_in_blocks(
-    spec: MethodSpec, function: Callable, pair: Pair, query: QueryBlocks, seed: int
+    spec: MethodSpec, function: Callable, pair: Pair, query: CountBlocks, seed: int
 ) -> Prediction:
     """`pair` has the query's sample."""
     if not holds_counts(pair.query, pair.reference.var_names).any():

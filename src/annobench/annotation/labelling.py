@@ -21,7 +21,7 @@ from annobench.config.datasets import Orientation
 from annobench.config.methods import MethodSpec
 from annobench.data.gene_names import described_genes
 from annobench.data.genes import match_markers
-from annobench.data.in_blocks import QueryBlocks
+from annobench.data.in_blocks import CountBlocks
 from annobench.data.load import counts_of, load_counts
 from annobench.data.pairing import Pair, empty_cells_note, measured_genes, pair_up, with_genes
 from annobench.data.readers import read_any
@@ -129,7 +129,7 @@ class Labeller:
 
     def _in_blocks(self, cells: AnnData, layer: str | None) -> Annotation:
         assert self.model is not None
-        query = QueryBlocks(cells, layer)
+        query = CountBlocks(cells, layer)
         about, function = self._about(query.sample, query.n_obs), self.function
         counted = query.counted_genes() if self.spec.blocks == "cells" else None
         pair, start = self._pair(self.model, query.sample, about, counted), time.perf_counter()

@@ -70,7 +70,9 @@ class Model:
             text = json.dumps(about).encode()
         except TypeError as error:
             raise InputError(f"a saved model's parameters must be plain values: {error}") from error
-        arrays = {name: _narrow(getattr(cells.X, name)) for name in ("data", "indices", "indptr")}
+        arrays: dict[str, Any] = {
+            name: _narrow(getattr(cells.X, name)) for name in ("data", "indices", "indptr")
+        }
         arrays["cell_type"] = cells.obs["cell_type"].cat.codes.to_numpy()
         if "group" in cells.obs:
             arrays["group"] = cells.obs["group"].to_numpy(int)

@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 
 from annobench.annotation.novel_groups import mean_logs, readable_names
 from annobench.annotation.summary import NO_TYPE
-from annobench.methods.adaptive.features import averager, logs, shapes, shares
+from annobench.methods.adaptive.features import log_moments, logs, shapes, shares
 from annobench.methods.adaptive.genes import query_genes
 from annobench.methods.adaptive.neighbours import NEIGHBOURS, Neighbourhoods
 from annobench.methods.contract import Markers
@@ -73,7 +73,9 @@ def maps(cells: AnnData, colours: dict[str, str]) -> list[Figure]:
             ["sample", "novel_group"], observed=True
         ).indices.items():
             if sample == obs["sample"].iloc[0] or obs["sample"].nunique() == 1:
-                axes.annotate(group, np.median(places[rows], axis=0), ha="center", weight="bold")
+                axes.annotate(
+                    group, tuple(np.median(places[rows], axis=0)), ha="center", weight="bold"
+                )
     shown = [name for name in ("confidence", "status") if name in obs]
     shown += ["sample"] * (obs["sample"].nunique() > 1)
     if not shown:
@@ -82,7 +84,9 @@ def maps(cells: AnnData, colours: dict[str, str]) -> list[Figure]:
     for place, name in enumerate(shown, 1):
         axes = rest.add_subplot(1 + (len(shown) > 2), 2, place)
         if name == "confidence":
-            dots = axes.scatter(*places.T, _dot(places) / 2, obs[name], lw=0, cmap="viridis")
+            dots = axes.scatter(
+                places[:, 0], places[:, 1], s=_dot(places) / 2, c=obs[name], lw=0, cmap="viridis"
+            )
             rest.colorbar(dots, shrink=0.6, aspect=15)
             _as_map(axes, "Confidence")
         else:
@@ -105,7 +109,13 @@ def _as_map(axes: Axes, title: str) -> None:
 def _by_category(
     axes: Axes, places: np.ndarray, values: pd.Series, colours: dict, title: str, scale: float = 1
 ) -> None:
-    axes.scatter(*places.T, scale * _dot(places), values.map(colours).fillna("#c4c4c4"), lw=0)
+    axes.scatter(
+        places[:, 0],
+        places[:, 1],
+        s=scale * _dot(places),
+        c=values.map(colours).fillna("#c4c4c4"),
+        lw=0,
+    )
     _legend(axes, {name: one for name, one in colours.items() if (values == name).any()})
     _as_map(axes, title)
 
@@ -147,7 +157,7 @@ def marker_dots(
         sides = {"Reference": (reference, reference.obs["cell_type"]), **sides}
         reference = reference[:, reference.var_names.isin(cells.var_names)]
         codes, names = pd.factorize(reference.obs["cell_type"])
-        means = (averager(codes) @ shares(reference.X, 10_000).log1p()).toarray()
+        means = log_moments(shares(reference.X, 10_000), codes)[0]
         second = np.sort(means, axis=0)[-min(2, len(means))]
         leads = pd.DataFrame(means - (second + means.mean(axis=0)) / 2, names, reference.var_names)
         markers = {name: leads.loc[name].nlargest(each).index for name in types}

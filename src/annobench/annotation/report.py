@@ -17,6 +17,7 @@ from annobench.annotation import pictures
 from annobench.annotation.labelling import Annotation, Labeller
 from annobench.annotation.summary import counts_by_type
 from annobench.files import atomic
+from annobench.methods.contract import Markers
 from annobench.project import PACKAGE
 from annobench.report.style import RC
 
@@ -29,7 +30,7 @@ class Report:
         self._labeller, self._drawn_each = labeller, max(50, DRAWN_CELLS // n_samples)
         self._samples: dict[str, dict] = {}
         self._cells: dict[str, AnnData] = {}
-        self._first: tuple | None = None
+        self._first: tuple[AnnData | None, Markers | None] | None = None
         self.failures: dict[str, str] = {}
 
     def add(self, name: str, annotation: Annotation) -> None:

@@ -1,10 +1,11 @@
 """From references as users have them to a model."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import metadata
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from anndata import AnnData
@@ -12,12 +13,15 @@ from anndata import AnnData
 from annobench.annotation.model import Model
 from annobench.config.methods import MethodSpec
 from annobench.config.study import Study
-from annobench.data.load import counts_of, load_counts, load_dataset
+from annobench.data.load import counts_of, load_counts, load_dataset, sampled_counts
 from annobench.data.pooling import pool
 from annobench.data.samples import balanced_sample
+from annobench.data.stored import opened
+from annobench.data.unreadable import reading
 from annobench.errors import InputError
 
-Source = AnnData | str | PathLike
+Source: TypeAlias = AnnData | str | PathLike
+LARGE_CELLS = 20_000
 DEFAULT_METHODS = {"reference": "adaptive", "markers": "maca"}
 
 
@@ -45,9 +49,11 @@ def train_model(
         name = f"reference {number}" if isinstance(source, AnnData) else str(source)
         if name in parts:
             continue
-        cells = _read(study, source, label, layer)
+        cells = _read(study, source, label, layer, spec.most_reference_cells)
         about = {"name": name, "credit": cells.uns.get("source", ""), "matrix": cells.uns["matrix"]}
-        references.append(about | {"cells": cells.n_obs, "genes": cells.n_vars})
+        references.append(
+            about | {"cells": cells.uns.get("cells", cells.n_obs), "genes": cells.n_vars}
+        )
         notes += [f"{name}: {note}" if sources[1:] else note for note in cells.uns["notes"]]
         parts[name] = balanced_sample(cells, spec.most_reference_cells)
     cells = balanced_sample(pool(parts, notes), spec.most_reference_cells)
@@ -60,8 +66,10 @@ def train_model(
     )
 
 
-def _read(study: Study, source: Source, label: str, layer: str | None) -> AnnData:
+def _read(study: Study, source: Source, label: str, layer: str | None, most: int | None) -> AnnData:
     if isinstance(source, AnnData):
+        if most and source.n_obs > LARGE_CELLS:
+            return sampled_counts(source, label, layer, most)
         return counts_of(
             source.to_memory() if source.isbacked else source, label=label, layer=layer
         )
@@ -74,6 +82,9 @@ def _read(study: Study, source: Source, label: str, layer: str | None) -> AnnDat
         )
     if not path.exists():
         raise InputError(f"the reference {path}: no such file")
+    with reading(path), opened(path, with_obs=True) if most else nullcontext() as stored:
+        if most and stored is not None and stored.n_obs > LARGE_CELLS:
+            return sampled_counts(stored, label, layer, most)
     return load_counts(path, label=label, layer=layer)
 
 

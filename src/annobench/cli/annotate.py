@@ -44,7 +44,7 @@ def main(arguments: Namespace) -> None:
             species=arguments.species,
             seed=arguments.seed,
         )
-        report, failed = None, []
+        report, failed = None, list[str]()
         if arguments.report:
             from annobench.annotation.report import Report
 
@@ -119,7 +119,7 @@ def _outputs(out: Path, samples: list[str]) -> dict[str, Path]:
 
 
 def _check_files(arguments: Namespace, study: Study, outputs: list[Path]) -> None:
-    references = []
+    references: list[Path] = []
     for given in arguments.reference:
         dataset = study.datasets.get(str(given))
         references += dataset.input_files() if dataset else [given]

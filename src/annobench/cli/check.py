@@ -89,7 +89,7 @@ def _check_vocabularies(plan: Plan) -> None:
         for one in plan.batches[::-1]
         if len(sides := [*one.references, str(one.query)]) > 1
     }
-    ontology, lines = CellOntology(plan.study.ontology) if sets else None, []
+    ontology, lines = CellOntology(plan.study.ontology) if sets else None, list[str]()
     for sides in sets.values():
         if ontology and all(files[name].exists() for name in sides):
             types = {

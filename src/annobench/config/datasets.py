@@ -4,10 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-import yaml
 from pydantic import BeforeValidator, Field, model_validator
 
-from annobench.config.base import Section
+from annobench.config.base import Section, read_built_in
 from annobench.errors import unknown_name
 
 CATALOGUE_FOLDER = Path(__file__).parents[1] / "data" / "catalogue"
@@ -79,7 +78,7 @@ def catalogue_entries() -> dict[str, CatalogueEntry]:
     return {
         name: CatalogueEntry(**entry)
         for path in sorted(CATALOGUE_FOLDER.glob("*.yaml"))
-        for name, entry in yaml.safe_load(path.read_bytes())["entries"].items()
+        for name, entry in read_built_in(path)["entries"].items()
     }
 
 

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from annobench.config.base import read_built_in
 from annobench.config.layering import lay_over
 from annobench.config.splat import SplatParameters
 from annobench.config.study import Study
@@ -46,7 +47,7 @@ def read_config(path: Path) -> dict[str, Any]:
 
 def load_study(user: Mapping[str, Any]) -> Study:
     """The user's config laid over the defaults. Raises InputError with every mistake found."""
-    merged = lay_over(read_config(DEFAULT_CONFIG), _papers_studies(), user)
+    merged = lay_over(read_built_in(DEFAULT_CONFIG), _papers_studies(), user)
     try:
         study = Study.model_validate(merged)
     except ValidationError as error:
@@ -58,7 +59,7 @@ def load_study(user: Mapping[str, Any]) -> Study:
 
 def _papers_studies() -> dict[str, dict[str, Any]]:
     return {
-        name: read_config(paper.study) if paper.study else {}
+        name: read_built_in(paper.study) if paper.study else {}
         for name, paper in known_papers().items()
     }
 

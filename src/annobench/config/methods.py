@@ -8,10 +8,9 @@ from math import prod
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import yaml
 from pydantic import Field, field_validator, model_validator
 
-from annobench.config.base import Section
+from annobench.config.base import Section, read_built_in
 from annobench.errors import unknown_name
 
 BUILT_IN_FOLDER = Path(__file__).parents[1] / "methods"
@@ -136,7 +135,7 @@ def built_in_methods() -> dict[str, MethodSpec]:
     """The records in every YAML file under `methods/`, each of which lies beside its code."""
     records = {}
     for path in sorted(BUILT_IN_FOLDER.rglob("*.yaml")):
-        for name, record in yaml.safe_load(path.read_bytes()).items():
+        for name, record in read_built_in(path).items():
             if "r" in record:
                 record["r"] = str(path.parent / record["r"])
             if "env" in record:

@@ -141,9 +141,12 @@ def _without_additions(names: pd.Series) -> pd.Series:
     return symbols.mask(symbols.str.fullmatch(f"({NUMBER})?"), names)
 
 
+_ID_START = re.compile(r"ENS[A-Z]*G\d")
+
+
 def described_genes(var: pd.DataFrame) -> pd.DataFrame:
     """With both `symbol` and `ensembl_id`, which is empty where it is not known."""
-    names = var.index.to_series()
-    ids = names.where(names.str.match(r"ENS[A-Z]*G\d"), "").str.partition(".")[0]
+    names = var.index
+    ids = [name.partition(".")[0] if _ID_START.match(name) else "" for name in names]
     columns = {"symbol": var.get("symbol", names), "ensembl_id": var.get("ensembl_id", ids)}
     return pd.DataFrame({name: np.asarray(one, object) for name, one in columns.items()}, var.index)

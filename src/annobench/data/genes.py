@@ -119,7 +119,11 @@ def _keys(var: pd.DataFrame) -> pd.DataFrame:
         values = pd.Series(var[column].to_numpy(), dtype=object)
         return values.where(values.notna() & (values != ""), names)
 
-    ids = column_or_name("ensembl_id").str.extract(f"^{ENSEMBL_ID}$", expand=False)
+    is_id = re.compile(ENSEMBL_ID).fullmatch
+    found = (
+        isinstance(name, str) and is_id(name) for name in column_or_name("ensembl_id").to_numpy()
+    )
+    ids = pd.Series([one[1] if one else None for one in found], dtype=object)
     return pd.DataFrame({"name": names, "symbol": column_or_name("symbol"), "id": ids})
 
 

@@ -1,6 +1,7 @@
-"""A large query's counts, a block of cells at a time, whether it is in memory or on disk."""
+"""A large file's counts, a block of cells at a time, whether it is in memory or on disk."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,19 +10,17 @@ from scipy import sparse
 
 from annobench.data.counts import about, check_values, matrices_of, plan_reading, tidy
 from annobench.data.samples import RUN_CELLS, sample_rows
+from annobench.errors import InputError
 from annobench.threads import blocks
 
-BLOCK_CELLS = 4096
+BLOCK_CELLS = 2048
 
 
-class QueryBlocks:
+class CountBlocks:
     """What the matrix is, and which genes it has, is settled on `sample`."""
 
     def __init__(self, data: AnnData, layer: str | None) -> None:
-        matrices = {
-            name: one.tocsr() if sparse.issparse(one) else one
-            for name, one in matrices_of(data).items()
-        }
+        matrices = {name: _by_rows(one) for name, one in matrices_of(data).items()}
         # A scaled matrix is dense, and would hide which droplets are empty.
         first = layer if layer in matrices else min(matrices, key=lambda n: _is_dense(matrices[n]))
         self.rows = sample_rows(_detected(matrices[str(first)]))
@@ -49,9 +48,18 @@ class QueryBlocks:
     def counted_genes(self) -> np.ndarray:
         """For each gene of `sample`, whether any cell has a count of it."""
         is_counted = np.zeros(self.sample.n_vars, dtype=bool)
-        for rows in blocks(self.n_obs, BLOCK_CELLS):
-            is_counted[self._reading.counts(self._matrix[rows]).indices] = True
+        for counts in self:
+            is_counted[counts.indices] = True
         return is_counted
+
+    def __iter__(self) -> Iterator[sparse.csr_matrix]:
+        return (
+            self._reading.counts(self._matrix[rows]) for rows in blocks(self.n_obs, BLOCK_CELLS)
+        )
+
+    def take(self, rows: np.ndarray) -> sparse.csr_matrix:
+        """`rows` are in order."""
+        return self._reading.counts(_take(self._matrix, rows))
 
     def read(self, rows: slice, places: np.ndarray) -> sparse.csr_matrix:
         """`places` gives each gene of `sample` its column in the result, or -1."""
@@ -68,17 +76,39 @@ class QueryBlocks:
         return tidy(sparse.csr_matrix(parts, shape=(counts.shape[0], size)))
 
 
+class _StoredRows:
+    """A CSR matrix on disk. anndata's own reads where every row starts again for each slice."""
+
+    def __init__(self, group: Any) -> None:
+        self.shape, self.indptr = tuple(group.attrs["shape"]), group["indptr"][:]
+        self._arrays = group["data"], group["indices"]
+
+    def __getitem__(self, rows: slice) -> sparse.csr_matrix:
+        starts = self.indptr[rows.start : rows.stop + 1]
+        data, indices = (array[starts[0] : starts[-1]] for array in self._arrays)
+        shape = len(starts) - 1, self.shape[1]
+        if len(indices) and not 0 <= indices.min() <= indices.max() < shape[1]:
+            raise InputError("the matrix is damaged: it names genes that the file does not have")
+        return sparse.csr_matrix((data, indices, (starts - starts[0]).astype(np.int32)), shape)
+
+
+def _by_rows(matrix: Any) -> Any:
+    if sparse.issparse(matrix):
+        return matrix.tocsr()
+    if kind := getattr(matrix, "format", None):
+        return _StoredRows(matrix.group) if kind == "csr" else matrix.to_memory().tocsr()
+    return matrix
+
+
 def _is_dense(matrix: Any) -> bool:
-    return not hasattr(matrix, "format")
+    return not hasattr(matrix, "indptr")
 
 
 def _detected(matrix: Any) -> np.ndarray:
-    if sparse.issparse(matrix):
+    if not _is_dense(matrix):
         return np.diff(matrix.indptr)
-    if getattr(matrix, "format", "") == "csr":
-        return np.diff(matrix.group["indptr"][:])
     parts = (matrix[rows] for rows in blocks(matrix.shape[0], BLOCK_CELLS // 8))
-    return np.concatenate([np.asarray((part != 0).sum(axis=1)).ravel() for part in parts])
+    return np.concatenate([np.count_nonzero(part, axis=1) for part in parts])
 
 
 def _take(matrix: Any, rows: np.ndarray) -> sparse.csr_matrix:

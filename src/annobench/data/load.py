@@ -13,9 +13,11 @@ from annobench.config.datasets import DatasetSpec, Orientation, catalogue_entrie
 from annobench.data.assemble import assemble
 from annobench.data.cell_table import join_cell_table, read_cell_table
 from annobench.data.counts import extract_counts, tidy
+from annobench.data.in_blocks import CountBlocks
 from annobench.data.labels import clean_labels
 from annobench.data.notes import counted
 from annobench.data.readers import read_any
+from annobench.data.samples import balanced_rows, lots_of
 from annobench.data.tables import as_text, find_column, get_column
 from annobench.data.unreadable import reading
 from annobench.errors import InputError, unknown_name
@@ -85,6 +87,21 @@ def counts_of(data: AnnData, *, label: str | None, layer: str | None = None) -> 
     if isinstance(credit := data.uns.get("source"), str):
         counts.uns["source"] = credit
     return counts
+
+
+def sampled_counts(data: AnnData, label: str, layer: str | None, most_cells: int) -> AnnData:
+    """The balanced sample of `counts_of`, from an atlas that need not fit in memory."""
+    cells = CountBlocks(data, layer)
+    about = {**cells.sample.uns, "cells": data.n_obs}
+    if isinstance(credit := data.uns.get("source"), str):
+        about["source"] = credit
+    labels = _labels(data, data.obs, label, {}, about["notes"])
+    labelled = np.flatnonzero(labels != "")
+    types = _types(labels.iloc[labelled], label)
+    lots = np.concatenate([lots_of(counts) for counts in cells])[labelled]
+    chosen = balanced_rows(types.codes, 0, lots, most_cells)
+    obs = pd.DataFrame({"cell_type": types[chosen]}).rename(index=str)
+    return AnnData(cells.take(labelled[chosen]), obs, cells.sample.var, about)
 
 
 def _prepare(

@@ -10,6 +10,7 @@ import ssl
 import subprocess
 import sys
 from importlib.metadata import version
+from typing import Any, cast
 
 import httpx2
 from unearth import PackageFinder
@@ -59,7 +60,7 @@ def archive_address(client: httpx2.Client, settings: dict[str, str], name: str, 
         if "index-url" not in settings:
             places.append({})  # the finder's default is pip's
     for place in places:
-        finder = PackageFinder(client, ignore_compatibility=True, **place)
+        finder = PackageFinder(cast(Any, client), ignore_compatibility=True, **place)
         try:
             offered = list(finder.find_all_packages(name, allow_yanked=True))
         except (httpx2.HTTPError, ValueError):

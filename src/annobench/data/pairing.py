@@ -1,10 +1,12 @@
 """Which genes and cells hold evidence, once a query meets a reference or marker lists."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
 from annobench.data.counts import sum_columns, tidy
 from annobench.data.genes import match_genes
@@ -57,7 +59,19 @@ def renamed(cells: AnnData, names: pd.Index) -> AnnData:
 
 
 def with_genes(cells: AnnData, keep: np.ndarray) -> AnnData:
-    return cells if keep.all() else _with(cells, tidy(cells.X[:, keep]), cells.var[keep])
+    if keep.all():
+        return cells
+    matrix, places = cells.X, np.where(keep, keep.cumsum() - 1, -1).astype(np.int32)
+    indices, at = np.empty_like(matrix.indices), 0
+    for part in _genes_of_entries(matrix):
+        if places.take(part, out=indices[at : at + len(part)], mode="wrap").min() < 0:
+            return _with(cells, tidy(matrix[:, keep]), cells.var[keep])
+        at += len(part)
+    # Only genes without counts go, so the counts stay where they are.
+    shape = cells.n_obs, int(keep.sum())
+    return _with(
+        cells, sparse.csr_matrix((matrix.data, indices, matrix.indptr), shape), cells.var[keep]
+    )
 
 
 def _with(cells: AnnData, matrix: object, var: pd.DataFrame) -> AnnData:
@@ -72,7 +86,7 @@ def measured_genes(
     Files pad with zeros the genes that were never measured. In a few cells a zero is evidence too,
     so there it stays, unless genes are missing that every type of the reference would show.
     """
-    is_seen = query.X.getnnz(axis=0) > 0 if is_seen is None else is_seen
+    is_seen = has_counts(query.X) if is_seen is None else is_seen
     if is_seen.all() or not is_seen.any():
         return np.ones(query.n_vars, dtype=bool)
     keep = is_seen
@@ -104,15 +118,15 @@ def _is_padded(query: AnnData, reference: AnnData, is_seen: np.ndarray) -> bool:
 
 def cut_to_panel(reference: AnnData, query: AnnData, notes: list[str]) -> tuple[AnnData, AnnData]:
     """If one side is a panel, the other is cut to its genes, so that both are normalised alike."""
-    in_reference, in_query = (cells.X.getnnz(axis=0) for cells in (reference, query))
     query_has = reference.var_names.isin(query.var_names)
-    reference_has = query.var_names.isin(reference.var_names[in_reference > 0])
-    if _is_panel(query_has, in_reference):
+    reference_has = query.var_names.isin(reference.var_names[has_counts(reference.X)])
+    cuts_reference, cuts_query = _is_panel(query_has, reference), _is_panel(reference_has, query)
+    if cuts_reference:
         notes.append(
             f"The query is a panel: the reference was cut to its {query_has.sum():,} genes."
         )
         reference = with_genes(reference, query_has)
-    if _is_panel(reference_has, in_query):
+    if cuts_query:
         notes.append(
             f"The reference is a panel: the query was cut to its {reference_has.sum():,} genes."
         )
@@ -120,10 +134,26 @@ def cut_to_panel(reference: AnnData, query: AnnData, notes: list[str]) -> tuple[
     return reference, query
 
 
-def _is_panel(has: np.ndarray, detections: np.ndarray) -> bool:
-    """`detections` are those of the other side's genes, and `has` says which this side has."""
-    share = detections[has].sum() / max(1, detections.sum())
-    return bool(share < (1 if has.sum() < PANEL_GENES else PANEL_SHARE))
+def _is_panel(has: np.ndarray, other: AnnData) -> bool:
+    """`has` says which of the other side's genes this side has."""
+    least = 1 if has.sum() < PANEL_GENES else PANEL_SHARE
+    if (~has).sum() * other.n_obs <= (1 - least) * other.X.nnz:
+        return False  # even if every cell detected all the rest
+    return bool(sum(has[part].sum() for part in _genes_of_entries(other.X)) < least * other.X.nnz)
+
+
+def has_counts(matrix: sparse.csr_matrix) -> np.ndarray:
+    """For each gene. `getnnz` would copy every entry's index, and can't stop early."""
+    is_seen = np.zeros(matrix.shape[1], dtype=bool)
+    for part in _genes_of_entries(matrix):
+        is_seen[part] = True
+        if is_seen.all():
+            break
+    return is_seen
+
+
+def _genes_of_entries(matrix: sparse.csr_matrix) -> Iterator[np.ndarray]:
+    return (matrix.indices[at : at + 2**17].astype(np.intp) for at in range(0, matrix.nnz, 2**17))
 
 
 def holds_counts(cells: AnnData, genes: pd.Index | list[str]) -> np.ndarray:

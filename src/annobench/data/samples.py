@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
 SAMPLED_CELLS = 4000
 RUN_CELLS = 20  # neighbours in a file are read in one piece
@@ -32,14 +33,22 @@ def balanced_sample(reference: AnnData, most_cells: int | None) -> AnnData:
     if most_cells is None:
         return reference
     labels = reference.obs["cell_type"].cat.codes.to_numpy()
+    groups = reference.obs["group"].cat.codes.to_numpy() if "group" in reference.obs else 0
+    rows = balanced_rows(labels, groups, lots_of(reference.X), most_cells)
+    return reference if len(rows) == reference.n_obs else reference[rows].copy()
+
+
+def lots_of(counts: sparse.csr_matrix) -> np.ndarray:
+    """Each cell's lot comes from the cell itself, so that the order of the cells can't matter."""
+    totals = (counts @ np.ones(counts.shape[1], np.float32)).round().astype(np.int64)
+    return pd.util.hash_array(totals * 2**18 + np.diff(counts.indptr))
+
+
+def balanced_rows(
+    labels: np.ndarray, groups: np.ndarray | int, lots: np.ndarray, most_cells: int
+) -> np.ndarray:
     limit = np.clip(most_cells // len(np.unique(labels)), *PER_TYPE)
-    if np.bincount(labels).max() <= limit:
-        return reference
-    # A lot that comes from the cell itself, so that the order of the cells does not matter.
-    totals, detected = reference.X @ np.ones(reference.n_vars, "f4"), np.diff(reference.X.indptr)
-    lots = pd.util.hash_array(totals.round().astype(np.int64) * 2**18 + detected)
-    group = reference.obs["group"].cat.codes.to_numpy() if "group" in reference.obs else 0
-    cells = pd.DataFrame({"type": labels, "group": group, "lot": lots}).sort_values("lot")
+    cells = pd.DataFrame({"type": labels, "group": groups, "lot": lots})
+    cells = cells.sort_values("lot", kind="stable")
     cells["turn"] = cells.groupby(["type", "group"]).cumcount()
-    chosen = cells.sort_values(["turn", "lot"]).groupby("type").head(limit).index
-    return reference[np.sort(chosen)].copy()
+    return np.sort(cells.sort_values("turn", kind="stable").groupby("type").head(limit).index)

@@ -32,14 +32,14 @@ def current_zarr(path: Path) -> Any:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[AnnData | None]:
-    """With the cells' names alone in `obs`. None if the file can't be read by rows."""
+def opened(path: Path, with_obs: bool = False) -> Iterator[AnnData | None]:
+    """None if the file can't be read by rows. Without `with_obs`, cells have only their names."""
     if is_current_h5ad(path):
         with h5py.File(path) as file:
-            yield _on_disk(file)
+            yield _on_disk(file, with_obs)
     else:
         store = current_zarr(path)
-        yield None if store is None else _on_disk(store)
+        yield None if store is None else _on_disk(store, with_obs)
 
 
 def _is_current(store: Any) -> bool:
@@ -48,7 +48,7 @@ def _is_current(store: Any) -> bool:
     )
 
 
-def _on_disk(store: Any) -> AnnData | None:
+def _on_disk(store: Any, with_obs: bool) -> AnnData | None:
     check_stored_size(store)
     layers = list(store["layers"]) if "layers" in store else []
     names = [name for name in ("X", "raw/X") if name in store] + [f"layers/{one}" for one in layers]
@@ -65,9 +65,13 @@ def _on_disk(store: Any) -> AnnData | None:
         warnings.filterwarnings("ignore", ".* names are not unique")
         return AnnData(
             matrices.get("X"),
-            pd.DataFrame(index=cells),
+            read_elem(store["obs"]) if with_obs else pd.DataFrame(index=cells),
             read_elem(store["var"]),
-            {"log1p": read_elem(store["uns/log1p"])} if "uns/log1p" in store else {},
+            {
+                key: read_elem(store[f"uns/{key}"])
+                for key in ("log1p", "source")
+                if f"uns/{key}" in store
+            },
             layers={name: matrices[f"layers/{name}"] for name in layers},
             raw={"X": matrices["raw/X"], "var": read_elem(store["raw/var"])} if has_raw else None,
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from annobench.config.experiments import ExperimentSpec
 from annobench.tasks.task import Task
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 class Transfer(ExperimentSpec):
     question = "How well do labels carry over to another dataset?"
-    runs_on = ("pairs",)
+    runs_on: ClassVar[tuple[Literal["datasets", "pairs"], ...]] = ("pairs",)
     all_pairs = True
     realism = 2
 

@@ -67,7 +67,7 @@ def _verdict(finding: Finding, rules: Rules, tables: Tables, **more: bool) -> di
     for check in finding.checks:
         arguments = check | more
         try:
-            results.append(rules[arguments.pop("rule")](tables, **arguments))
+            results.append(rules[str(arguments.pop("rule"))](tables, **arguments))
         except NotRunError as error:
             lacking.append(str(error))
     waits = [*(result.waits_for for result in results if result.holds is None), *lacking]

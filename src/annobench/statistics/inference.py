@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -42,7 +43,7 @@ class Evidence:
 
 def infer(runs: pd.DataFrame, evidence: Evidence) -> dict[str, pd.DataFrame]:
     """The tables of COLUMNS, from `tested_runs`."""
-    parts = defaultdict(list)
+    parts: dict[Any, list] = defaultdict(list)
     for _, own in runs.groupby("experiment", sort=False):
         for name, table in _infer(own.assign(level=condition(own)), evidence):
             parts[name] += [table] * bool(len(table))

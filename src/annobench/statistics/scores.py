@@ -36,7 +36,9 @@ def score_runs(
     summaries: CellSummaries,
 ) -> dict[str, pd.DataFrame]:
     """The tables `scores`, `reruns`, `confusion` and `types`. It fills `summaries` too."""
-    metrics, scores, reruns, confusion = summaries.metrics, [], [], []
+    scores: list[dict[str, Any]] = []
+    reruns: list[dict[str, Any]] = []
+    metrics, confusion = summaries.metrics, []
     # A metric that is none of these may read any column.
     wanted = CELL_COLUMNS if all(one.place < Metric.place for one in metrics.values()) else None
     for record in records:

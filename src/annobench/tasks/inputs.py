@@ -19,7 +19,7 @@ from annobench.data.pairing import (
     renamed,
     with_genes,
 )
-from annobench.data.store import read_cells
+from annobench.data.store import count_cells, read_cells
 from annobench.methods.contract import Markers
 from annobench.tasks.extras import bare
 from annobench.tasks.sampling import mislabel, thin_counts
@@ -48,14 +48,11 @@ class Inputs:
 def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> Inputs:
     """`answers` has a row for each cell of `query`, in the same shuffled order."""
     rng = np.random.default_rng(task.seed)
-    # The query comes first, so that its shuffled copy is made before the reference takes memory.
-    stored = read_cells(outdir / task.query.file)
-    order = rng.permutation(stored.n_obs if task.query.cells is None else task.query.cells)
-    query = _take(stored, task.query, order, rng)
-    totals = stored.X[order].sum(axis=1, dtype=float) if task.query.whole_totals else None
-    same_file = task.reference is not None and task.reference.file == task.query.file
-    source = stored if same_file else None
-    del stored
+    cells = task.query.cells
+    order = rng.permutation(count_cells(outdir / task.query.file) if cells is None else cells)
+    query = read_cells(outdir / task.query.file, order)
+    totals = query.X.sum(axis=1, dtype=float) if task.query.whole_totals else None
+    query = _cut(query, task.query, rng)
     answers = query.obs.filter(["cell_type", "group", "donor"])
     answers = answers.rename(columns={"cell_type": "truth", "donor": "group"})
     answers = answers.astype(object).reset_index(names="cell").set_axis(order)
@@ -63,9 +60,8 @@ def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> I
     # An embedding was made from all of a cell's counts, and would bring back what a design removes.
     is_whole = task.query.genes is None and task.query.reads == 1
     if task.reference:
-        if source is None:
-            source = read_cells(outdir / task.reference.file)
-        reference = _take(source, task.reference, task.reference.cells, rng)
+        rows = None if task.reference.cells is None else np.array(task.reference.cells)
+        reference = _cut(read_cells(outdir / task.reference.file, rows), task.reference, rng)
         reference, query = _paired(task, reference, query, notes)
         labels = reference.obs["cell_type"].array.remove_unused_categories()
         if task.reference.wrong_labels:
@@ -127,15 +123,10 @@ def _spelling(task: Task, types: pd.Index, truth: pd.Series) -> tuple[dict[str, 
     return match.renames, [*match.notes]
 
 
-def _take(
-    cells: AnnData, side: Side, rows: np.ndarray | list[int] | None, rng: np.random.Generator
-) -> AnnData:
-    matrix, obs, var = cells.X, cells.obs, cells.var
-    if rows is not None:
-        matrix, obs = matrix[rows], obs.iloc[rows]
+def _cut(cells: AnnData, side: Side, rng: np.random.Generator) -> AnnData:
+    matrix, var = cells.X, cells.var
     if side.genes is not None:
         matrix, var = matrix[:, side.genes], var.iloc[side.genes]
     if side.reads < 1:
         matrix = thin_counts(matrix, side.reads, rng)
-    obsm = {name: values if rows is None else values[rows] for name, values in cells.obsm.items()}
-    return AnnData(matrix, obs=obs, var=var, uns=cells.uns, obsm=obsm)
+    return AnnData(matrix, obs=cells.obs, var=var, uns=cells.uns, obsm=dict(cells.obsm))

@@ -23,10 +23,28 @@ def shapes(values: np.ndarray) -> np.ndarray:
 
 
 def shares(counts: sparse.csr_matrix, total: float) -> sparse.csr_matrix:
+    """The result has `counts`' own indices, so neither may be sorted in place."""
     factors = total / np.maximum(counts @ np.ones(counts.shape[1], np.float32), 1e-9)
-    values = counts.copy()
-    values.data *= np.repeat(factors, np.diff(counts.indptr))
-    return values
+    return with_values(counts, counts.data * np.repeat(factors, np.diff(counts.indptr)))
+
+
+def with_values(matrix: sparse.csr_matrix, values: np.ndarray) -> sparse.csr_matrix:
+    """Other values in the same places. SciPy's own functions would first sort each row."""
+    return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def log_moments(shares: sparse.csr_matrix, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Types x genes: the mean and the variance of ln(1 + share)."""
+    values = np.log1p(shares.data)
+    means, squares = (type_means(with_values(shares, one), codes) for one in (values, values**2))
+    return means, np.maximum(squares - means**2, 0)
+
+
+def type_means(values: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
+    sizes = np.bincount(codes).astype(np.float32)
+    rows = np.repeat(codes.astype(np.int32), np.diff(values.indptr))
+    sums = sparse.coo_matrix((values.data, (rows, values.indices)), (len(sizes), values.shape[1]))
+    return sums.toarray() / sizes[:, None]
 
 
 def members(codes: np.ndarray, n_types: int, weights: np.ndarray) -> sparse.csr_matrix:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from annobench.methods.adaptive.features import averager
+from annobench.methods.adaptive.features import log_moments, type_means
 
 MARKERS_PER_TYPE = 10
 LEAST_MARKERS, MOST_MARKERS = 500, 2000
@@ -15,9 +15,7 @@ SURPLUS_GENES = 100
 
 def marker_genes(shares: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
     """Each pair of types names its best gene, then its second best, until there are enough."""
-    values, average, sizes = shares.log1p(), averager(codes), np.bincount(codes)[:, None]
-    means = (average @ values).toarray()
-    variances = np.maximum((average @ values.power(2)).toarray() - means**2, 0)
+    (means, variances), sizes = log_moments(shares, codes), np.bincount(codes)[:, None]
     variances = (sizes * variances + PRIOR_CELLS * variances.mean(axis=0)) / (sizes + PRIOR_CELLS)
     variances, errors = variances.astype(np.float32), (variances / sizes).astype(np.float32)
     wanted = int(np.clip(MARKERS_PER_TYPE * len(means), LEAST_MARKERS, MOST_MARKERS))
@@ -39,10 +37,9 @@ def marker_genes(shares: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
 
 def query_genes(shares: sparse.csr_matrix, profiles: np.ndarray) -> np.ndarray:
     """Those that vary in the query, or that it has more of than any type. They show new types."""
-    values, each = shares.log1p(), np.full(shares.shape[0], 1 / shares.shape[0])
-    means = each @ values
-    variances = each @ values.power(2) - means**2
+    together = np.zeros(shares.shape[0], int)
+    [means], [variances] = log_moments(shares, together)
     spread = variances / (means + 0.1) * np.sqrt(np.minimum(means, 0.3))
-    surplus = np.log1p(each @ shares) - np.log1p(profiles.max(axis=0))
+    surplus = np.log1p(type_means(shares, together)[0]) - np.log1p(profiles.max(axis=0))
     variable = np.argsort(-spread, kind="stable")[: min(VARIABLE_GENES, (spread > 1e-6).sum())]
     return np.union1d(variable, np.argsort(-surplus, kind="stable")[:SURPLUS_GENES])

@@ -10,12 +10,12 @@ from annobench.config.methods import built_in_methods
 from annobench.data.samples import balanced_sample, sample_rows
 from annobench.errors import NotApplicableError
 from annobench.methods.adaptive import novelty
-from annobench.methods.adaptive.features import averager, best_two, logs, shapes, shares
+from annobench.methods.adaptive.features import best_two, logs, shapes, shares, type_means
 from annobench.methods.adaptive.genes import marker_genes, query_genes
 from annobench.methods.adaptive.neighbours import Neighbourhoods, alike, smoothed
 from annobench.methods.adaptive.ridge import Classifier, Ridge
 from annobench.methods.contract import STATUSES, Prediction
-from annobench.threads import blocks, map_threads
+from annobench.threads import blocks, map_cells
 
 ROUNDS = 3
 BLOCK_CELLS = 1024
@@ -36,9 +36,10 @@ class Adaptive:
         self._reject, self._smooth = reject, smooth
         reference = balanced_sample(reference, built_in_methods()["adaptive"].most_reference_cells)
         columns = sample.var_names.get_indexer(reference.var_names)
-        known, new = reference.X[:, columns >= 0], sample.X[:, columns[columns >= 0]]
-        known.sort_indices()
-        new.sort_indices()
+        known, new = (
+            _columns(reference.X, np.flatnonzero(columns >= 0)),
+            _columns(sample.X, columns[columns >= 0]),
+        )
         is_usable = np.diff(known.indptr) > 0
         labels = reference.obs["cell_type"][is_usable].cat.remove_unused_categories()
         known, codes, self.types = (
@@ -52,10 +53,12 @@ class Adaptive:
         # A panel's few genes hold only a part of a cell's counts.
         total = min(10_000, 5 * known.shape[1])
         known_shares, new_shares = shares(known, total), shares(new, total)
-        profiles = (averager(codes) @ known_shares).toarray()
+        profiles = type_means(known_shares, codes)
         markers = marker_genes(known_shares, codes)
         genes = np.append(markers, np.setdiff1d(query_genes(new_shares, profiles), markers))
-        self.genes = columns[columns >= 0][genes]  # the only columns of the query that it reads
+        # The only columns of the query that it reads, and where each goes among its own.
+        self._places = np.argsort(columns[columns >= 0][genes]).astype(np.int32)
+        self.genes = columns[columns >= 0][genes][self._places]
         self._markers = slice(len(markers))
 
         self._ridge = Ridge(logs(known[:, markers].toarray()), codes)
@@ -104,7 +107,8 @@ class Adaptive:
 
     def judge(self, block: sparse.csr_matrix) -> dict[str, np.ndarray]:
         """Each cell's two best types, and what its confidence and novelty are made from."""
-        counts = block.toarray()
+        parts = block.data, self._places[block.indices], block.indptr
+        counts = sparse.csr_matrix(parts, block.shape).toarray()
         values = self._ridge.values(logs(counts[:, self._markers]))
         own, points = values @ self._classifier.weights, self._sample.place(shapes(logs(counts)))
         weights = alike(self._sample.of(points), self._classifier.directions(own), self._directions)
@@ -132,6 +136,10 @@ class Adaptive:
         return smoothed(own, weights, self._scores) if self._smooth else own
 
 
+def _columns(counts: sparse.csr_matrix, columns: np.ndarray) -> sparse.csr_matrix:
+    return counts if np.array_equal(columns, np.arange(counts.shape[1])) else counts[:, columns]
+
+
 def _lead(model: Classifier, scores: np.ndarray, best: np.ndarray, rival: np.ndarray) -> np.ndarray:
     """0 on the border between the two types, and 1 at the mean cell of the better one."""
     cells = np.arange(len(best))
@@ -149,8 +157,8 @@ def annotate(
     """With `reject`, a novel cell has no label. `adapt` and `smooth` switch those two steps."""
     sample = query[sample_rows(np.diff(query.X.indptr))]
     fitted = Adaptive(reference, sample, reject, adapt, smooth)
-    parts = map_threads(
-        lambda rows: fitted(query.X[rows][:, fitted.genes]), blocks(query.n_obs, 8 * BLOCK_CELLS)
+    parts = map_cells(
+        lambda rows: fitted(query.X[rows][:, fitted.genes]), query.n_obs, 8 * BLOCK_CELLS
     )
     return Prediction.joined(parts)
 

@@ -18,7 +18,7 @@ from annobench.methods.steps.ranks import (
     spearman_on_genes,
     top_positions,
 )
-from annobench.threads import blocks, map_threads
+from annobench.threads import blocks, map_cells, map_threads
 
 N_GENES = 200
 LEAST_CONFIDENCE = 0.1
@@ -82,7 +82,7 @@ def annotate(reference: AnnData, query: AnnData, reject: bool = False) -> Predic
     def classify(rows: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return _descend(nodes, cell_levels(query, query_columns, rows))
 
-    results = map_threads(classify, blocks(query.n_obs, CELLS_PER_BLOCK))
+    results = map_cells(classify, query.n_obs, CELLS_PER_BLOCK)
     labels, confidence, scores = (np.concatenate(parts) for parts in zip(*results, strict=True))
     if reject:
         labels[confidence < LEAST_CONFIDENCE] = -1

@@ -7,7 +7,7 @@ from scipy.optimize import nnls
 from annobench.methods.contract import Prediction
 from annobench.methods.ports.cp_signature import check_independent, from_weights, signature
 from annobench.methods.steps.expression import log_normalised
-from annobench.threads import blocks, map_threads
+from annobench.threads import map_cells
 
 CELLS_PER_BLOCK = 256
 EXCHANGES = 12
@@ -65,8 +65,9 @@ def annotate(reference: AnnData, query: AnnData, n_genes: int = 2000) -> Predict
     check_independent(profiles)
     # What lies outside the profiles' span is the same for all weights, so drop it.
     basis, reduced = np.linalg.qr(profiles)
-    weights = map_threads(
+    weights = map_cells(
         lambda rows: mixture_weights(reduced, log_normalised(query, genes, rows) @ basis),
-        blocks(query.n_obs, CELLS_PER_BLOCK),
+        query.n_obs,
+        CELLS_PER_BLOCK,
     )
     return from_weights(np.concatenate(weights), reference)

@@ -24,15 +24,18 @@ def signature(
     return pseudo_bulk(reference, in_reference).T, in_query
 
 
-def check_independent(design: np.ndarray) -> None:
-    """Refuse columns that no regression can tell apart."""
+def check_independent(design: np.ndarray, triangle: np.ndarray | None = None) -> None:
+    """Refuse columns that no regression can tell apart. Their QR `triangle` saves time."""
     n_genes, n_columns = design.shape
     if n_genes < n_columns:
         raise NotApplicableError(
             f"the query has {n_genes} of the reference's variable genes, "
             f"and these types need at least {n_columns}"
         )
-    if np.linalg.matrix_rank(design, rtol=RANK_TOLERANCE) < n_columns:
+    if (
+        np.linalg.matrix_rank(design if triangle is None else triangle, rtol=RANK_TOLERANCE)
+        < n_columns
+    ):
         raise NotApplicableError(
             "the types' mean profiles are linearly dependent, so their weights are not determined"
         )

@@ -8,7 +8,7 @@ from anndata import AnnData
 from annobench.errors import NotApplicableError
 from annobench.kernels import kernel
 from annobench.methods.steps.expression import log_normalised
-from annobench.threads import blocks, map_threads
+from annobench.threads import map_cells
 
 N_SLOTS = 10
 CELLS_PER_BLOCK = 64
@@ -44,7 +44,7 @@ def search(index: CellIndex, query: AnnData) -> tuple[np.ndarray, np.ndarray]:
         divisor = np.sqrt(n_chunks) * np.linalg.norm(values, axis=0)
         return neighbours, (sums + offset) / np.where(divisor > 0, divisor, 1)[:, None]
 
-    results = map_threads(search_block, blocks(query.n_obs, CELLS_PER_BLOCK))
+    results = map_cells(search_block, query.n_obs, CELLS_PER_BLOCK)
     neighbours, similarities = (np.concatenate(parts) for parts in zip(*results, strict=True))
     return neighbours, similarities
 

@@ -13,7 +13,7 @@ from annobench.methods.ports.singler_markers import (
     markers_per_pair,
 )
 from annobench.methods.steps.expression import pseudo_bulk, type_codes
-from annobench.threads import blocks, map_threads
+from annobench.threads import map_cells
 
 UNDEFINED_SCORE = 0.5  # what the package's distance between ranks gives for a constant cell
 PRUNING_MADS = 3 * 1.4826
@@ -33,7 +33,7 @@ def annotate(reference: AnnData, query: AnnData, reject: bool = False) -> Predic
     def classify(rows: slice) -> tuple[np.ndarray, np.ndarray]:
         return _classify(Scorer(markers, query, rows, length), length)
 
-    results = map_threads(classify, blocks(query.n_obs, CELLS_PER_BLOCK))
+    results = map_cells(classify, query.n_obs, CELLS_PER_BLOCK)
     codes, scores = (np.concatenate(parts) for parts in zip(*results, strict=True))
     lead = lead_over_median(scores, codes)
     if reject:

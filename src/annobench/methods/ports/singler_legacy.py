@@ -13,7 +13,7 @@ from annobench.methods.ports.singler_markers import (
     markers_per_pair,
 )
 from annobench.methods.steps.expression import pseudo_bulk, type_codes
-from annobench.threads import blocks, map_threads
+from annobench.threads import map_cells
 
 FIRST_PASS_MARKERS = 500
 TUNING_MARKERS = 1000
@@ -37,7 +37,7 @@ def annotate(reference: AnnData, query: AnnData) -> Prediction:
             return scores.argmax(axis=1), scores
         return _fine_tune(scorer, close_to_best(scores)), scores
 
-    results = map_threads(classify, blocks(query.n_obs, CELLS_PER_BLOCK))
+    results = map_cells(classify, query.n_obs, CELLS_PER_BLOCK)
     codes, scores = (np.concatenate(parts) for parts in zip(*results, strict=True))
     return Prediction.from_codes(codes, types, lead_over_median(scores, codes), scores)
 
