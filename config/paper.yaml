@@ -10,6 +10,7 @@ run:
   experiments:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
      rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart,
+     unknown_apart,
      markers, marker_settings, consensus_threshold, marker_timing, label_resolution, composition, parts]
   datasets:
     [pbmc-sorted, pbmc-3k, pancreas-celseq2, pancreas-fluidigm,
@@ -138,8 +139,16 @@ simulations:
   simulation-3-apart: {<<: *simulation-3, apart: true}
   simulation-4-apart: {<<: *simulation-4, apart: true}
 
-# Those not named here are as in config.yaml.
+# Those not named here are as in the default study.
 experiments:
+  unknown: &unknown
+    kind: unknown
+    pairs: [simulation-1]
+    levels: [1, 2]
+    markers_from: full_reference
+    reruns: 0
+    methods: [scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+  unknown_apart: {<<: *unknown, pairs: [simulation-1-apart], markers_from: cut_reference}
   scaling:
     kind: transfer
     pairs: [simulation-5]

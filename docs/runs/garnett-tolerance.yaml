@@ -4,7 +4,7 @@ limits: {timeout_s: 300}
 simulations:
   lowest:
     splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3, de_fac_scale: [0.1, 0.3, 0.1, 0.3, 0.2]}
-    seeds: [202001, 202002, 202003]
+    seeds: [202001, 202002]
 experiments:
   tolerance:
     kind: transfer

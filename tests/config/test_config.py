@@ -123,3 +123,10 @@ def test_an_ambiguous_file_names_the_cause(tmp_path, text, message):
     (tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match=message):
         read_config(tmp_path / "mine.yaml")
+
+
+def test_the_papers_unknown_types_are_left_out_of_its_simulation():
+    study = load_study(read_config(CONFIGS / "paper.yaml"))
+    for name, pair in (("unknown", "simulation-1"), ("unknown_apart", "simulation-1-apart")):
+        assert name in study.run.experiments
+        assert study.experiments[name].pairs == [pair]
