@@ -69,14 +69,15 @@ experiments:
     methods:
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
-       seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random]
+       seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random,
+       adaptive]
   inter:
     kind: transfer
     methods:
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
        seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random,
-       garnett-py, celltypist]
+       garnett-py, adaptive]
   donors:
     kind: folds
     by: group
@@ -84,7 +85,7 @@ experiments:
     methods: &ports-and-classifiers
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
-       singler-py, svm, logistic, knn]
+       singler-py, svm, logistic, knn, adaptive]
 
   # Stress tests. Name them in run.experiments.
   aligned:

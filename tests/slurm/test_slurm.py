@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -28,12 +29,19 @@ def submitted(folder):
 
 
 def test_the_smoke_workflow_gives_the_local_scores(tmp_path):
-    smoke = ["--configfile", "config/smoke.yaml", "--config"]
+    (tmp_path / "first.py").write_text(
+        "def annotate(reference, query):\n    return [reference.obs.cell_type.iloc[0]] * len(query)"
+    )
+    own = {"python": "first.py:annotate", "env": sys.prefix, "random": False}
+    design = {"kind": "transfer", "methods": ["own", "seurat-r", "cp-py", "adaptive", "random"]}
+    overlay = config_file(tmp_path, {"methods": {"own": own}, "experiments": {"inter": design}})
+    smoke = ["--configfile", "config/smoke.yaml", overlay[1], "--config"]
     succeeds(tmp_path, "annobench", "run", "--cores", "2", *smoke, "outdir=local")
     succeeds(tmp_path, *ON_SLURM, *smoke, "outdir=cluster")
     scores = repeatable_scores(tmp_path / "cluster")
     pd.testing.assert_frame_equal(scores, repeatable_scores(tmp_path / "local"))
     assert set(scores["status"]) <= {"ok", "not_installed"}
+    assert list(scores["status"][scores["method"] == "own"]) == ["ok"]
     jobs = submitted(tmp_path)
     rules = {comment.split("_")[1] for comment, *_ in jobs}
     assert rules == {"dataset", "tasks", "predict", "tables", "figures"}

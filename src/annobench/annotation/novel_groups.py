@@ -22,7 +22,7 @@ def mean_logs(cells: AnnData, rows: np.ndarray) -> pd.Series:
 def readable_names(var: pd.DataFrame) -> pd.Series:
     """Each gene's symbol, or its name where it has none."""
     symbols = described_genes(var)["symbol"]
-    return symbols.where(symbols != "", var.index)
+    return symbols.where(symbols.fillna("") != "", var.index)
 
 
 def describe_novel_groups(

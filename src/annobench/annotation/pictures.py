@@ -23,6 +23,7 @@ from annobench.methods.contract import Markers
 from annobench.report.style import label_columns, new_figure, short, short_names, text_width
 
 MOST_TYPES = 30
+MOST_GROUPS = 8
 MOST_DOT_GENES = 60
 OTHERS = "(other types)"
 STATUS_COLOURS = {"sure": "#0072b2", "doubtful": "#e69f00", "novel": "#cc3311"}
@@ -69,13 +70,9 @@ def maps(cells: AnnData, colours: dict[str, str]) -> list[Figure]:
     axes = types.add_subplot()
     _by_category(axes, places, labels.where(labels.isin(colours), OTHERS), colours, "Type")
     if "novel_group" in obs:
-        for (sample, group), rows in obs.groupby(
-            ["sample", "novel_group"], observed=True
-        ).indices.items():
-            if sample == obs["sample"].iloc[0] or obs["sample"].nunique() == 1:
-                axes.annotate(
-                    group, tuple(np.median(places[rows], axis=0)), ha="center", weight="bold"
-                )
+        groups = obs.groupby(["sample", "novel_group"], observed=True).indices.items()
+        for (_, group), rows in sorted(groups, key=lambda one: -len(one[1]))[:MOST_GROUPS]:
+            axes.annotate(group, tuple(np.median(places[rows], axis=0)), ha="center", weight="bold")
     shown = [name for name in ("confidence", "status") if name in obs]
     shown += ["sample"] * (obs["sample"].nunique() > 1)
     if not shown:

@@ -23,12 +23,11 @@ def annotate(
     known.obs["batch"], new.obs["batch"] = batches(reference, "reference"), batches(query, "query")
     sc.pp.scale(known, max_value=10)
     sc.pp.pca(known, min(n_components, min(known.shape) - 1), zero_center=False, random_state=seed)
-    has_batches = known.obs["batch"].nunique() > 1
-    if has_batches:
-        symphonypy.pp.harmony_integrate(known, key="batch", random_seed=seed)
-    symphonypy.tl.map_embedding(new, known, key="batch")
+    # Also for one batch: without this step symphonypy 0.2.4 overcorrects, and loses a third.
+    symphonypy.pp.harmony_integrate(known, key="batch", random_seed=seed)
+    symphonypy.tl.map_embedding(new, known, key="batch", use_genes_column=None)
     codes, types = type_codes(reference)
     # What `transfer_labels_kNN` does, which gives no share of the votes.
     vote = KNeighborsClassifier(n_neighbors)
-    vote.fit(known.obsm["X_pca_harmony" if has_batches else "X_pca"], codes)
+    vote.fit(known.obsm["X_pca_harmony"], codes)
     return as_answer(vote.predict_proba(new.obsm["X_pca_harmony"]), types)
