@@ -58,21 +58,27 @@ def change_one_count(path):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "damage"),
+    "pattern",
     [
-        ("work/datasets/two-*/cells.h5ad", cut_short),
-        ("work/datasets/two-*/cells.h5ad", change_one_count),
-        ("work/datasets/two-*/summary.json", cut_short),
-        ("work/tasks/*/*/tasks.json", cut_short),
-        ("predictions/*/*/*/*.json", cut_short),
-        ("predictions/*/*/*/*.csv.gz", cut_short),
+        *("work/datasets/two-*/cells.h5ad", "work/datasets/two-*/summary.json"),
+        *("work/tasks/*/*/tasks.json", "predictions/*/*/*/*.json", "predictions/*/*/*/*.csv.gz"),
     ],
 )
-def test_a_damaged_file_is_named_with_a_remedy_that_works(tmp_path, pattern, damage):
+def test_a_file_that_was_cut_short_is_made_again(tmp_path, pattern):
     config = toy_config(tmp_path, run={"methods": ["random"]})
     before = run_stages(config)["scores"]["accuracy"][0]
-    (path,) = (tmp_path / "results").glob(pattern)
-    damage(path)
+    for path in (paths := list((tmp_path / "results").glob(pattern))):
+        cut_short(path)
+    config["run"]["methods"].append("majority")
+    assert paths
+    assert list(run_stages(config)["scores"]["accuracy"]) == [before, 1 / 3]
+
+
+def test_a_changed_count_is_named_with_a_remedy_that_works(tmp_path):
+    config = toy_config(tmp_path, run={"methods": ["random"]})
+    before = run_stages(config)["scores"]["accuracy"][0]
+    (path,) = (tmp_path / "results").glob("work/datasets/two-*/cells.h5ad")
+    change_one_count(path)
     config["run"]["methods"].append("majority")
     with pytest.raises(InputError, match="can't be read") as error:
         run_stages(config)
@@ -90,7 +96,8 @@ def test_a_damaged_input_is_named(tmp_path):
     assert not list(tmp_path.glob("results/work/datasets/two-*/*"))
 
 
-def test_a_damaged_hash_or_journal_is_passed_over(tmp_path):
+def test_a_damaged_hash_or_journal_is_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setattr("annobench.plan.inputs._LARGE", 10_000)
     config = toy_config(tmp_path, run={"experiments": ["intra"], "datasets": ["one"]})
     before = run_stages(config)["scores"]
     for memo in (tmp_path / "cache" / "hashes").iterdir():

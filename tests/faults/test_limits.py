@@ -43,9 +43,9 @@ def test_a_clusters_requests_follow_the_size_and_exceed_the_limits(tmp_path):
             limits={"timeout_s": 600, "memory_mb": 8000},
         )
         plan = Plan(load_study(config))
-        (dataset,), (prediction,) = plan.datasets, plan.predictions
+        (dataset,), (prediction,) = plan.datasets.values(), plan.predictions.values()
         asked = Requests(plan).request
-        return asked("dataset", dataset, 1), asked("predict", prediction, 1)
+        return asked(dataset, 1), asked(prediction, 1)
 
     (small, few), (large, many) = requests(100, 1), requests(50_000, 20)
     assert large["mem_mb"] > 3 * small["mem_mb"]

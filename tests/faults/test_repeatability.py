@@ -27,5 +27,5 @@ def test_cores_other_methods_and_a_shared_cache_change_no_prediction(tmp_path):
     assert [process.wait() for process in running] == [0, 0]
     for method in RANDOMISED:
         on_one_core = predictions(tmp_path / "1", method)
-        assert len(on_one_core) == 3, method
+        assert len([name for name in on_one_core if "rerun" not in name]) == 3, method
         assert on_one_core == predictions(tmp_path / "2", method), method

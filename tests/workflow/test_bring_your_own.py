@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from commands import config_file, succeeds
 from toy import run_stages, toy_cells, toy_config
 
 from annobench.errors import InputError
@@ -99,3 +100,11 @@ def test_an_embedding_competes_unless_it_holds_the_labels(tmp_path, leaks):
         assert (
             scores_of(tmp_path, methods, datasets=config["datasets"]).loc["near", "accuracy"] == 1
         )
+
+
+def test_a_study_of_one_sweep_reaches_its_report(tmp_path):
+    sweep = {"kind": "transfer", "sweep": {"n_genes": [50, 100]}}
+    run = {"experiments": ["genes"], "methods": ["cp-py"]}
+    config = toy_config(tmp_path, experiments={"genes": sweep}, run=run)
+    succeeds(tmp_path, "annobench", "run", "--cores", "2", *config_file(tmp_path, config))
+    assert "n_genes=50" in (tmp_path / "results/report.html").read_text()

@@ -11,8 +11,12 @@ def counts_by_type(table: pd.DataFrame) -> pd.DataFrame:
     """The commonest type first, and the cells without one last. A column for each status."""
     status = table["status"] if "status" in table else pd.Series("cells", table.index)
     codes, types = pd.factorize(table["label"])
-    counts = pd.Series(codes).groupby([codes, status.array], observed=True).size()
-    counts = counts.unstack(fill_value=0).rename(columns=str)
+    counts = (
+        pd.DataFrame({"code": codes, "status": status.array})
+        .groupby(["code", "status"], observed=True)
+        .size()
+    )
+    counts = counts.unstack(fill_value=0).rename(columns=str).rename_axis(columns=None)
     counts = counts[
         sorted(counts, key=lambda name: STATUSES.index(name) if name in STATUSES else 9)
     ]

@@ -22,9 +22,9 @@ def confusion(
 ) -> Iterator[Drawing]:
     """Of the first methods in `order` that ever finished, on the data that they find hardest."""
     finished = runs[runs["status"] == "ok"]
-    if finished.empty:
-        return
     leaders = [name for name in order if name in {*finished["method"]}][:most]
+    if not leaders:  # as in a sweep, whose settings are ranked and not its methods
+        return
     finished = finished[finished["method"].isin(leaders)]
     real = finished[finished["simulator"].isna()]
     pair = (real if len(real) else finished).groupby("dataset")["accuracy"].mean().idxmin()
