@@ -86,7 +86,8 @@ def fills_the_scratch_disk(reference, query):
     return plain(reference, query)
 
 
-def fails_until(reference, query, flag):
+def fails_until(reference, query):
+    flag = os.environ["FLAG"]  # a file that a parameter names would be watched
     with Path(f"{flag}.calls").open("a") as calls:
         calls.write(".")
     if "beta" not in set(reference.obs["cell_type"]) and not Path(flag).exists():

@@ -13,7 +13,7 @@ def test_imports_run_one_way():
     upward = []
     for path in PACKAGE.rglob("*.py"):
         layer = path.relative_to(PACKAGE).parts[0]
-        if layer != "__init__.py":
+        if layer not in ("__init__.py", "api.py"):
             above = rows[: rows.index(layer)] if layer in rows else rows
             imported = re.findall(r"(?:from|import) annobench\.(\w+)", path.read_text())
             upward += [f"{path.relative_to(PACKAGE)}: {name}" for name in imported if name in above]

@@ -6,6 +6,7 @@ import anndata
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from annobench.config.load import load_study
 from annobench.evaluate.tabulate import tabulate
@@ -53,5 +54,7 @@ def run_stages(config, retry_failed=False):
         for key, job in jobs.items():
             if is_stale(job, retry_failed):
                 order = type(job.order).model_validate(json.loads(job.json))
-                run_stage(stage, order, job.output, plan.outdir / "logs" / stage / f"{key}.log")
+                # A fork hangs in OpenMP's threads if an earlier test has started them.
+                with threadpool_limits(1):
+                    run_stage(stage, order, job.output, plan.outdir / "logs" / stage / f"{key}.log")
     return tabulate(json.loads(manifest(plan)), plan.outdir)

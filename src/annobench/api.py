@@ -243,7 +243,7 @@ def benchmark(
     >>> scores = annobench.benchmark(atlas, methods=["adaptive", "cp-py"], group="donor")
     >>> scores.groupby("method")["accuracy"].mean()
     """
-    from annobench.plan.in_memory import run_study
+    from annobench.annotation.benchmarking import run_study
 
     cells = {"reference": adata} | ({} if query is None else {"query": query})
     usual = "inter" if query is not None else "donors" if group else "intra"

@@ -110,7 +110,7 @@ def test_labels_come_back_as_typed(tmp_path, types):
     for seed, name in enumerate(("one", "two")):
         toy_cells(types, seed=seed).write_h5ad(tmp_path / f"{name}.h5ad")
     tables = run(tmp_path, {"kind": "transfer"}, ["cp-py", "knn"])
-    assert set(tables["scores"]["accuracy"]) == {1}
+    assert set(tables["scores"]["accuracy"]) == {1}, list(tables["scores"]["reason"])
     assert set(tables["confusion"]["label"]) == set(types)
 
 

@@ -131,7 +131,7 @@ def test_every_figure_is_drawn_and_says_what_it_rests_on(study, tmp_path):
 
 
 def test_no_figure_is_drawn_without_data(tmp_path):
-    assert not [one for painter in FIGURES for one in painter(Results(tmp_path, {}))]
+    assert not [one for painter in FIGURES for one in painter(Results({}, tmp_path))]
 
 
 def test_the_svm_learns_real_labels_and_not_shuffled_ones():

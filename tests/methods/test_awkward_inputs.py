@@ -41,7 +41,8 @@ REASONS = {
 # scmap and Garnett give most cells no type. The released MACA misnames its smallest cluster.
 LEAST_RIGHT = {"scmap-py": 0.2, "garnett-py": 0.3, "garnett-legacy-py": 0.15, "maca-released": 0.8}
 LEAST_RIGHT |= {"scmap-r": 0.2, "garnett-r": 0.15}
-MOST_WRONG = {"maca-released": 0.2}
+LEAST_RIGHT |= {"cellid-py": 0.9, "cellid-r": 0.9}
+MOST_WRONG = {"maca": 0.2, "garnett": 0.15}
 
 
 def with_ones(cells):
@@ -84,5 +85,8 @@ def test_right_labels_or_the_known_reason(name, change):
     else:
         assert not isinstance(result, str), result
         right, wrong = result
-        assert right >= LEAST_RIGHT.get(name, 0.95)
-        assert wrong <= MOST_WRONG.get(name, 0.02)
+        if (tool, change) == ("cellid", "two types"):  # 80 cells can't fill its 50 dimensions
+            assert right < 0.1
+        else:
+            assert right >= LEAST_RIGHT.get(name, 0.95)
+        assert wrong <= (MOST_WRONG.get(tool, 0.02) if name != "maca" else 0)

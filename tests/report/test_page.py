@@ -8,6 +8,7 @@ import pytest
 from made_up_study import run, write_study
 
 from annobench.errors import InputError
+from annobench.evaluate.findings import COLUMNS
 from annobench.plan.orders import ResultsOrder
 from annobench.report import gallery
 from annobench.report.figures import ranks
@@ -33,7 +34,7 @@ def test_users_text_is_escaped_everywhere(tmp_path):
         run(MARKUP, MARKUP, dataset=MARKUP),
         run(MARKUP, "svm", status="failed", reason=f"last words {MARKUP}", log="run.log"),
     ]
-    fields = ["id", "verdict", "finding", "published", "measured", "basis", "rule"]
+    fields = [*COLUMNS, "paper"]
     tables = {
         "notes": pd.DataFrame({"dataset": [MARKUP], "note": [f"a note {MARKUP}"]}),
         "claims": pd.DataFrame([dict.fromkeys(fields, MARKUP) | {"finding": f"finds {MARKUP}"}]),

@@ -125,10 +125,11 @@ def test_predictions_are_kept_under_the_cells_own_names(tmp_path):
     assert {"confidence", "score_alpha", "truth"} <= set(stored)
 
 
-def test_retrying_redoes_only_the_failed_runs(tmp_path):
+def test_retrying_redoes_only_the_failed_runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLAG", f"{tmp_path}/flag")
     config = config_for(
         tmp_path,
-        {"flaky": method("fails_until", flag=f"{tmp_path}/flag")},
+        {"flaky": method("fails_until")},
         experiments={"inter": {"kind": "unknown", "levels": [1], "reruns": 0}},
     )
     assert list(run_stages(config)["scores"]["status"]) == ["ok", "failed", "ok"]

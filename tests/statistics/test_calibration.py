@@ -51,7 +51,7 @@ def study(rng, donors, is_random):
 def true_macro_f1(donors, is_random, samples):
     """That of an average sample or donor, under an average seed."""
     rng = np.random.default_rng(1)
-    drawn = (draw(rng, bool(donors), is_random, 1) for _ in range(samples))
+    drawn = (draw(rng, min(donors, 1), is_random, 1) for _ in range(samples))
     found = [
         {name: score(truth, one[0])["macro_f1"] for name, one in labels.items()}
         for truth, _, labels in drawn

@@ -1,6 +1,7 @@
 """`annobench check`, `check-method` and `methods`."""
 
 import inspect
+import os
 
 import pytest
 import yaml
@@ -27,7 +28,7 @@ def test_check_shows_sizes_overlap_and_runs_and_leaves_no_results(tmp_path, caps
     run = {"experiments": ["intra", "inter", "de_scale"], "methods": ["svm", "knn", "absent"]}
     command(tmp_path, toy_config(tmp_path, methods={"absent": absent}, run=run), "check")
     shown = " ".join(capsys.readouterr().out.split())
-    assert "one: 120 cells x 300 genes, counts, 3 types" in shown
+    assert "one: 120 cells x 300 genes, 3 types, from X (counts)" in shown
     assert "280 shared genes, 2 of 3 query types" in shown
     assert "'Gamma/PP' (40 cells)" in shown
     assert "absent: needs not-a-real-package" in shown
@@ -63,10 +64,13 @@ def test_a_built_in_method_keeps_the_contract(name):
         require_r(*spec.r_packages)
     if not all(python_versions(spec.packages).values()):
         pytest.skip(f"needs {', '.join(spec.packages)}")
+    if spec.env and "ANNOBENCH_TEST_RIVALS" not in os.environ:
+        pytest.skip("builds a large environment; set ANNOBENCH_TEST_RIVALS=1")
     function = load_method(spec)
     assert [result for result in run_checks(spec, function) if result[1] == "failed"] == []
-    if spec.python and not spec.members:
+    if spec.python and not (spec.members or spec.env):
         inputs = {"reference", "markers", "query", "seed"}
+        inputs |= {"reject"} if name == "maca-released" else set()  # it shares maca's function
         assert set(inspect.signature(function).parameters) - inputs == set(spec.params)
 
 
