@@ -21,7 +21,8 @@ def test_imports_run_one_way():
 
 
 def test_the_engine_names_no_paper_and_none_of_their_experiments():
-    own = set(read_config(DEFAULT_CONFIG)["experiments"]) | {"parts", "composition"}  # plain words
+    plain_words = {"parts", "composition", "consensus_threshold"}
+    own = set(read_config(DEFAULT_CONFIG)["experiments"]) | plain_words
     theirs = {
         name
         for paper in known_papers().values()

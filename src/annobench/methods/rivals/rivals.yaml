@@ -33,7 +33,7 @@ harmony-knn:
   <<: *rival
   python: annobench.methods.rivals.harmony_knn:annotate
   env: light.txt
-  params: {n_genes: 2000, n_components: 50, n_neighbors: 15}
+  params: {n_genes: 2000, n_components: 20, n_neighbors: 5}
   tool: harmony-knn
   min_reference_cells: 30
   min_query_cells: 2
