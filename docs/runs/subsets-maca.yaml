@@ -58,7 +58,7 @@ experiments:
       methods: [maca-released]
     sweep: {resolution: [0.2, 0.5, 1, 1.5]}
     svm: true
-    methods: [maca-released, maca, scina-defaults-py, cellid-py, sccatch-py]
+    methods: [maca-released, scina-defaults-py, cellid-py, sccatch-py]
   marker_settings:
     <<: *seven
     markers: [PanglaoDB, CellMarker]

@@ -66,13 +66,15 @@ def umap(cells: AnnData) -> np.ndarray:
 def maps(cells: AnnData, colours: dict[str, str]) -> list[Figure]:
     places, obs = umap(cells), cells.obs
     labels = obs["label"].astype(object).fillna(NO_TYPE)
-    types = new_figure(4.2)
+    types = new_figure(3.8, 6)
     axes = types.add_subplot()
     _by_category(axes, places, labels.where(labels.isin(colours), OTHERS), colours, "Type")
     if "novel_group" in obs:
         groups = obs.groupby(["sample", "novel_group"], observed=True).indices.items()
         for (_, group), rows in sorted(groups, key=lambda one: -len(one[1]))[:MOST_GROUPS]:
-            axes.annotate(group, tuple(np.median(places[rows], axis=0)), ha="center", weight="bold")
+            if len(rows) >= 0.01 * len(obs):  # a smaller one's name would cover its neighbours'
+                middle = tuple(np.median(places[rows], axis=0))
+                axes.annotate(group, middle, ha="center", weight="bold")
     shown = [name for name in ("confidence", "status") if name in obs]
     shown += ["sample"] * (obs["sample"].nunique() > 1)
     if not shown:
@@ -99,7 +101,6 @@ def _dot(places: np.ndarray) -> float:
 
 def _as_map(axes: Axes, title: str) -> None:
     axes.set_title(title, fontweight="bold")
-    axes.set_aspect("equal", adjustable="datalim")
     axes.axis("off")
 
 
