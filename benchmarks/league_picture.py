@@ -35,6 +35,8 @@ def draw(rows: pd.DataFrame, path: Path) -> None:
         )
         costs.scatter(seconds, range(len(means)), 12, "#555555")
         costs.set(xscale="log", xlabel="Seconds (median)")
+        costs.xaxis.set_major_formatter("{x:g}")
+        costs.minorticks_off()
         for axes in (scores, costs):
             axes.grid(axis="y", color="#eeeeee")
             axes.set_axisbelow(True)

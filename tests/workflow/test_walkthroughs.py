@@ -64,7 +64,7 @@ def test_the_reports_command_applies_the_best_method(chosen):
     assert "majority" not in set(answers["method"])
     page = (chosen / "results" / "report.html").read_text()
     assert page.index('id="answer"') < page.index('id="ranks"')
-    assert 'id="figure-intervals"' in page
+    assert 'id="figure-overview"' in page
     assert 'id="figure-rejection"' in page
     command = html.unescape(re.search(r'<pre id="command">(.*?)</pre>', page)[1])
     assert f"--method {answers['method'][0]} " in command

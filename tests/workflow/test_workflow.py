@@ -86,7 +86,7 @@ def test_users_add_r_and_marker_methods_by_yaml(tmp_path):
     assert list(scores["accuracy"]) == [1, 1], list(scores["reason"])
 
 
-@pytest.mark.parametrize(("pair", "least"), [("pancreas", 0.93), ("pbmc", 0.7), ("tm-lung", 0.7)])
+@pytest.mark.parametrize(("pair", "least"), [("pancreas", 0.93), ("pbmc", 0.7), ("immune", 0.7)])
 def test_real_pairs_from_paths_and_renamings(tmp_path, monkeypatch, pair, least):
     shared("data")
     monkeypatch.chdir(ROOT)

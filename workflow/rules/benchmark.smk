@@ -55,4 +55,4 @@ rule predict:
     message:
         "Running {wildcards.key}"
     shell:
-        "ANNOBENCH_THREADS={threads} " + stage("predict")
+        stage("predict")

@@ -9,7 +9,13 @@ def stage(name):
     # -P keeps the user's files off Python's search path.
     python = 'ANNOBENCH_PARENT=$PPID PYTHONHASHSEED=0 exec "$ANNOBENCH_PYTHON" -P'
     return " ".join(
-        [python, "-m annobench.stages", name, "{output:q} {log:q} <<< {params.order:q}"]
+        [
+            "ANNOBENCH_THREADS={threads}",
+            python,
+            "-m annobench.stages",
+            name,
+            "{output:q} {log:q} <<< {params.order:q}",
+        ]
     )
 
 

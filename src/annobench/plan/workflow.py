@@ -121,6 +121,7 @@ class Rules:
         """The site's own, which a rule's would otherwise replace."""
         site = self._workflow.resource_settings._parsed_default_resources.get("slurm_extra")
         given = {"input": input, "attempt": attempt, "threads": threads, "rulename": "predict"}
+        given["async_run"] = self._workflow.async_run
         words = [site.evaluate(wildcards, **given).value] if site is not None else []
         words += ["--exclusive"] * self.job("predict", wildcards).alone
         return " ".join(str(word).strip("'\"") for word in words if word) or None
