@@ -2,8 +2,8 @@
 
     python benchmarks/atlas_scale.py FOLDER [speed] [memory] [training] [small]
 
-FOLDER takes about 30 GB for `memory`. The large files repeat 20,000 made-up cells of 30 types.
-Each figure is the median of three runs of a whole command, start-up included.
+FOLDER takes about 45 GB for `memory`. The large files repeat 20,000 made-up cells of 30 types.
+Each figure is the median of REPEATS (3) runs of a whole command, start-up included.
 """
 
 import os
@@ -31,9 +31,10 @@ ANNOBENCH = str(Path(sys.executable).with_name("annobench"))
 NORMALISED = """import celltypist, scanpy as sc
 cells = sc.read_h5ad({!r}); sc.pp.normalize_total(cells, target_sum=1e4); sc.pp.log1p(cells)
 """
-# Its makers advise mini-batches for large references, and they are its quickest way.
+# Its makers advise mini-batches and `with_mean=False` for large references. Without the latter it
+# needs over 24 GB.
 CELLTYPIST_TRAINS = """celltypist.train(cells, "cell_type", check_expression=False, use_SGD=True,
-mini_batch=True, feature_selection=True).write("celltypist.pkl")"""
+mini_batch=True, feature_selection=True, with_mean=False).write("celltypist.pkl")"""
 CELLTYPIST_LABELS = (
     """celltypist.annotate(cells, "./celltypist.pkl").predicted_labels.to_csv("c.csv")"""
 )
@@ -115,15 +116,20 @@ def speed() -> None:
     query = made(400_000)
     limit = measure("one read of the matrix", [sys.executable, "-c", ONE_READ.format(query)])[0]
     one, two = (measure(f"400,000 cells, {n} thread(s)", labelling(query), n)[0] for n in (1, 2))
-    theirs = measure("CellTypist labels", celltypist(query, CELLTYPIST_LABELS))[0]
-    print(
-        f"{theirs / one:.1f} x CellTypist, {one / limit:.1f} reads, {one / two:.2f} x on two cores."
-    )
+    print(f"That is {one / limit:.1f} reads, and {one / two:.2f} times as fast on two cores.")
+    # CellTypist holds a dense copy of the query, so it gets a quarter of the cells.
+    if not Path("celltypist.pkl").exists():
+        subprocess.run(
+            celltypist(made(2000), CELLTYPIST_TRAINS.replace("mini_batch=True, ", "")), check=True
+        )
+    ours = measure("100,000 cells", labelling(made(100_000)))[0]
+    theirs = measure("CellTypist labels them", celltypist(made(100_000), CELLTYPIST_LABELS))[0]
+    print(f"Labelling is {theirs / ours:.1f} times faster.")
 
 
 def memory() -> None:
-    for suffix, out in (("h5ad", "out.csv"), ("zarr", "out.h5ad")):
-        for cells in (200_000, 2_000_000):
+    for suffix, out, most in (("h5ad", "out.csv", 2_000_000), ("zarr", "out.h5ad", 400_000)):
+        for cells in (most // 10, most):
             measure(f"{cells:,} cells, {suffix} to {out}", labelling(made(cells, suffix), out), 2)
     train = ["train", "--method", "logistic", "--reference", made(2000), "--out", "logistic.model"]
     subprocess.run([ANNOBENCH, *train], check=True, capture_output=True)

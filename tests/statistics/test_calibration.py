@@ -91,4 +91,4 @@ def test_intervals_cover_and_equal_methods_are_seldom_called_different(case):
 
 if __name__ == "__main__":
     for name in CASES:
-        print(name, rates(name, studies=1000).round(3), sep="\n", flush=True)
+        print(name, rates(name, studies=400).round(3), sep="\n", flush=True)

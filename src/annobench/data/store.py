@@ -36,7 +36,7 @@ def write_cells(cells: AnnData, path: Path) -> None:
             content = group.create_dataset("bytes", (0,), "u1", maxshape=(None,), chunks=(2**16,))
             for start, stop in pairwise(indptr[bounds]):
                 gaps = np.diff(matrix.indices[start:stop], prepend=0).astype(np.int32)
-                for values in (gaps, matrix.data[start:stop]):
+                for values in (gaps, matrix.data[start:stop].astype(np.float32)):
                     packed = np.frombuffer(packer.compress(_as_bytes(values)), np.uint8)
                     ends.append(ends[-1] + len(packed))
                     content.resize((ends[-1],))
@@ -49,12 +49,12 @@ def _as_bytes(values: np.ndarray) -> bytes:
     """One byte for each value, and after those in full the ones that a byte can't hold."""
     small = np.clip(values, 0, _BYTE).astype(np.uint8)
     small[small != values] = _BYTE
-    return small.tobytes() + values[small == _BYTE].astype(values.dtype.kind + "4").tobytes()
+    return small.tobytes() + values[small == _BYTE].tobytes()
 
 
 def _from_bytes(content: bytes, size: int, dtype: type) -> np.ndarray:
     small = np.frombuffer(content, np.uint8, size)
-    values = small.astype(dtype)
+    values: np.ndarray = small.astype(dtype)
     values[small == _BYTE] = np.frombuffer(content, dtype, offset=size)
     return values
 
