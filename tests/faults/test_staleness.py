@@ -27,7 +27,8 @@ SHIFT = {shift}
 def annotate(reference, query, seed, name):
     with open("calls", "a") as calls:
         calls.write(name + " ")
-    weights = int(Path("weights").read_text()) if name == "weighted" else 0
+    # Not spelt out: a file that the source names is watched for both methods.
+    weights = int(Path(name + ".txt").read_text()) if name == "weighted" else 0
     types = reference.obs["cell_type"].cat.categories
     return types[(query.X[:, :9].sum(axis=1).A1.astype(int) + SHIFT + weights + seed) % 3]
 """
@@ -96,7 +97,7 @@ class Project:
         return {name}
 
     def edit_weights(self):
-        (self.folder / "weights").write_text(str(self.next()))
+        (self.folder / "weighted.txt").write_text(str(self.next()))
         return {"weighted"}
 
     def delete_table(self):

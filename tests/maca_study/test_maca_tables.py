@@ -130,7 +130,8 @@ def test_every_figure_is_drawn_and_says_what_it_rests_on(study, tmp_path):
     assert "Not the paper's full data" in drawings["maca-table-1"].basis
 
 
-def test_no_figure_is_drawn_without_data(tmp_path):
+def test_no_figure_is_drawn_without_data(study, tmp_path):
+    write_tables({name: table.iloc[:0] for name, table in study[1].items()}, tmp_path)
     assert not [one for painter in FIGURES for one in painter(Results({}, tmp_path))]
 
 

@@ -23,7 +23,6 @@ def test_format_1(tmp_path):
 
     succeeds(tmp_path, "annobench", "run", "--cores", "2", "--configfile", "study.yaml")
     assert all(path.read_bytes().startswith(content) for path, content in stored.items())
-    # The method runs again, on genes that are now matched differently: one cell of 40 changes.
-    assert list(before["accuracy"]) == [0.95, 0.925]
-    assert list(pd.read_csv(outdir / "tables/scores.csv")["accuracy"]) == [0.95, 0.95]
+    after = pd.read_csv(outdir / "tables/scores.csv")
+    assert list(after["accuracy"]) == list(before["accuracy"]) == [0.95, 0.925]
     assert not list(outdir.glob("*/*maca*")) + list(outdir.glob("*/huang*"))
