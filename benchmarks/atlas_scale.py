@@ -2,6 +2,7 @@
 
     python benchmarks/atlas_scale.py FOLDER [speed] [memory] [training] [small]
 
+`speed` and `memory` use the models of `training`.
 FOLDER takes about 45 GB for `memory`. The large files repeat 20,000 made-up cells of 30 types.
 Each figure is the median of REPEATS (3) runs of a whole command, start-up included.
 """
@@ -28,16 +29,27 @@ from annobench.plan.environments import ready
 DISTINCT, TYPES = 20_000, 30
 REPEATS = int(os.environ.get("REPEATS", 3))
 ANNOBENCH = str(Path(sys.executable).with_name("annobench"))
-NORMALISED = """import celltypist, scanpy as sc
-cells = sc.read_h5ad({!r}); sc.pp.normalize_total(cells, target_sum=1e4); sc.pp.log1p(cells)
+CELLTYPIST = """import anndata, celltypist, h5py, pandas as pd, scanpy as sc
+file = h5py.File({!r})
+def normalised(rows):
+    cells = anndata.AnnData(
+        anndata.io.sparse_dataset(file["X"])[rows],
+        anndata.io.read_elem(file["obs"])[rows],
+        anndata.io.read_elem(file["var"]),
+    )
+    sc.pp.normalize_total(cells, target_sum=1e4)
+    sc.pp.log1p(cells)
+    return cells
 """
-# Its makers advise mini-batches and `with_mean=False` for large references. Without the latter it
-# needs over 24 GB.
-CELLTYPIST_TRAINS = """celltypist.train(cells, "cell_type", check_expression=False, use_SGD=True,
-mini_batch=True, feature_selection=True, with_mean=False).write("celltypist.pkl")"""
-CELLTYPIST_LABELS = (
-    """celltypist.annotate(cells, "./celltypist.pkl").predicted_labels.to_csv("c.csv")"""
-)
+# Its quick solver. Mini-batches are slower, and without `with_mean=False` it needs over 24 GB.
+CELLTYPIST_TRAINS = """celltypist.train(
+    normalised(slice(None)), "cell_type", check_expression=False, use_SGD=True,
+    feature_selection=True, with_mean=False,
+).write("celltypist.pkl")"""
+# It holds a dense copy of the query, so it gets the cells in parts.
+CELLTYPIST_LABELS = """model = celltypist.Model.load("./celltypist.pkl")
+parts = (normalised(slice(start, start + 50_000)) for start in range(0, 400_000, 50_000))
+pd.concat(celltypist.annotate(part, model).predicted_labels for part in parts).to_csv("out.csv")"""
 ONE_READ = """import h5py
 matrix = h5py.File({!r})["X"]
 for start in range(0, len(matrix["data"]), 2**22):
@@ -99,7 +111,7 @@ def celltypist(cells: str, step: str) -> list[str]:
     python = (
         ready(built_in_methods()["celltypist"].env, user_cache_path("annobench")) / "bin/python"
     )
-    return [str(python), "-c", NORMALISED.format(cells) + step]
+    return [str(python), "-c", CELLTYPIST.format(cells) + step]
 
 
 def training() -> None:
@@ -117,14 +129,8 @@ def speed() -> None:
     limit = measure("one read of the matrix", [sys.executable, "-c", ONE_READ.format(query)])[0]
     one, two = (measure(f"400,000 cells, {n} thread(s)", labelling(query), n)[0] for n in (1, 2))
     print(f"That is {one / limit:.1f} reads, and {one / two:.2f} times as fast on two cores.")
-    # CellTypist holds a dense copy of the query, so it gets a quarter of the cells.
-    if not Path("celltypist.pkl").exists():
-        subprocess.run(
-            celltypist(made(2000), CELLTYPIST_TRAINS.replace("mini_batch=True, ", "")), check=True
-        )
-    ours = measure("100,000 cells", labelling(made(100_000)))[0]
-    theirs = measure("CellTypist labels them", celltypist(made(100_000), CELLTYPIST_LABELS))[0]
-    print(f"Labelling is {theirs / ours:.1f} times faster.")
+    theirs = measure("CellTypist labels them", celltypist(query, CELLTYPIST_LABELS))[0]
+    print(f"Labelling is {theirs / one:.1f} times faster.")
 
 
 def memory() -> None:

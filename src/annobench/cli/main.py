@@ -1,6 +1,8 @@
 """Parses the command line. Each command lives in its own module, imported when it is used."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
@@ -108,6 +110,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments.others = others
     if arguments.others and arguments.command != "run":
         parser.error(f"unrecognized arguments: {' '.join(arguments.others)}")
+    # Python's search for garbage, during the imports and at the end, was a fifth of a short call.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         import_module(f"annobench.cli.{arguments.command.replace('-', '_')}").main(arguments)
     except (InputError, OSError) as error:

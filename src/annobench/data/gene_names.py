@@ -24,6 +24,7 @@ _ADDED = [
     r"(?i)^(GRC[hm]\d+|hg\d+|mm\d+|human|mouse)(_premrna)?[_.-]+",
     r"(\|\d+| \(\d+\))$",  # an Entrez id
 ]
+_PLAIN = r"(?!.*ENS)[A-Za-z][A-Za-z0-9]*"  # most names, which need no closer look
 _SHARED_PARTS = [r"^([^_:|-]+[_:|-]+)", r"([_:|-]+[^_:|-]+)$"]
 
 
@@ -35,7 +36,7 @@ def gene_table(var: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     symbols = _symbol_column(var, any_column=not are_names)
     ids = _id_column(var)
     # `gene1`, `gene2` are a simulation's names, unless the file has better ones.
-    if not are_names or (_count_rows(names, r"\D{2,}") and symbols is not None):
+    if not are_names or (symbols is not None and _count_rows(names, r"\D{2,}")):
         if symbols is None and ids is None:
             raise InputError(
                 f"its genes have no names, only {some(names, 3)}. Numbers are never taken for "
@@ -122,6 +123,8 @@ def _id_column(var: pd.DataFrame) -> pd.Series | None:
 
 
 def _ids_in(values: pd.Series) -> pd.Series:
+    if "ENS" not in values.str.cat():
+        return pd.Series("", values.index)
     return values.str.extract(ENSEMBL_ID, expand=False).fillna("")
 
 
@@ -131,14 +134,17 @@ def _or(values: pd.Series, fallback: pd.Series) -> pd.Series:
 
 def _without_additions(names: pd.Series) -> pd.Series:
     """`CD3E_ENSG00000198851`, `GCG__chr2` and `GRCh38_CD3E` as plain symbols."""
-    symbols = names
+    odd = names[~names.str.fullmatch(_PLAIN)]
+    symbols = odd
     for pattern in _ADDED:
         symbols = symbols.str.replace(pattern, "", regex=True)
-    for pattern in _SHARED_PARTS:
+    for pattern in _SHARED_PARTS * (len(odd) > 10):
         parts = symbols.str.extract(pattern, expand=False)
-        if len(names) > 10 and (parts == parts.iloc[len(names) // 2]).mean() > 0.9:
+        if (parts == parts.iloc[len(odd) // 2]).sum() > 0.9 * len(names):
             symbols = symbols.str.replace(pattern, "", regex=True)
-    return symbols.mask(symbols.str.fullmatch(f"({NUMBER})?"), names)
+    return (
+        symbols.mask(symbols.str.fullmatch(f"({NUMBER})?"), odd).reindex(names.index).fillna(names)
+    )
 
 
 _ID_START = re.compile(r"ENS[A-Z]*G\d")

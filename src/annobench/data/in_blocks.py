@@ -63,17 +63,17 @@ class CountBlocks:
 
     def read(self, rows: slice, places: np.ndarray) -> sparse.csr_matrix:
         """`places` gives each gene of `sample` its column in the result, or -1."""
+        from annobench.data.columns import moved_columns  # a small query needs no Numba
+
         block = self._matrix[rows]
         size = places.max() + 1
         if self._reading.values.are_counts:  # then the other genes need not be touched
             places = np.append(places, -1)[self._gene_of_column]
         else:
             block = self._reading.counts(block)
-        columns = np.flatnonzero(places >= 0)
-        counts = sparse.csr_matrix(block[:, columns], dtype=np.float32)
+        counts = moved_columns(sparse.csr_matrix(block), places, size)
         check_values(counts, self._reading.layer)
-        parts = counts.data, places[columns].astype(np.int32)[counts.indices], counts.indptr
-        return tidy(sparse.csr_matrix(parts, shape=(counts.shape[0], size)))
+        return tidy(counts)
 
 
 class _StoredRows:

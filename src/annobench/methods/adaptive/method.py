@@ -5,6 +5,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
 
 from annobench.config.methods import built_in_methods
 from annobench.data.samples import balanced_sample, sample_rows
@@ -25,6 +26,8 @@ CONFIDENCE = {"constant": -2.37, "lead": 3.16, "plain_lead": 0.54, "reliability"
 
 
 class Adaptive:
+    # NumPy's and SciPy's threads get in each other's way on matrices this small.
+    @threadpool_limits.wrap(limits=1)
     def __init__(
         self,
         reference: AnnData,

@@ -9,7 +9,7 @@ COMPONENTS = 20
 NEIGHBOURS = 15
 NEIGHBOUR_WEIGHT = 0.4  # where the cell itself has 1
 BANDWIDTH = 0.5
-BLOCK_CELLS = 512
+BLOCK_CELLS = 48  # so that their products with the sample stay in the processor's cache
 
 
 class Neighbourhoods:

@@ -10,7 +10,7 @@ from annobench.threads import blocks
 
 MOST_ROUNDS = 50
 MOST_SWEEPS = 50
-POINTS_PER_BLOCK = 1024
+POINTS_PER_BLOCK = 2048
 
 
 def kmeans(
@@ -20,10 +20,10 @@ def kmeans(
     starts = _distinct_sample(points, n_clusters, rng)
     if len(starts) < n_clusters:
         return None
-    # With these two columns, squared distances are one matrix product.
+    # With these two rows, squared distances are one matrix product.
     squares = np.einsum("ij,ij->i", points, points)
-    extended = np.column_stack([points, squares, np.ones(len(points))]).astype(np.float32)
-    clusters = _cheapest(extended, points[starts], np.ones(n_clusters))
+    extended = np.vstack([points.T, squares, np.ones(len(points))]).astype(np.float32, "C")
+    clusters = _cheapest(extended, points[starts], np.ones(n_clusters), np.full(len(points), -1))
     clusters[starts] = np.arange(n_clusters)  # so that rounding leaves no cluster empty
     sizes = np.bincount(clusters)
     centres = _means(points, clusters, sizes)
@@ -52,18 +52,28 @@ def _cheapest(
     extended: np.ndarray,
     centres: np.ndarray,
     weights: np.ndarray,
-    excluded: np.ndarray | None = None,
+    excluded: np.ndarray,
 ) -> np.ndarray:
     """For each point, the centre with the least weighted squared distance."""
     terms = np.vstack([-2 * centres.T, np.ones(len(centres)), (centres**2).sum(axis=1)])
     terms = (terms * weights).astype(np.float32)
-    cheapest = np.empty(len(extended), np.int64)
-    for rows in blocks(len(extended), POINTS_PER_BLOCK):
-        costs = extended[rows] @ terms
-        if excluded is not None:
-            costs[np.arange(len(costs)), excluded[rows]] = np.inf
-        cheapest[rows] = costs.argmin(axis=1)
-    return cheapest
+    parts = blocks(len(excluded), POINTS_PER_BLOCK)
+    return np.concatenate([_least(terms.T @ extended[:, at], excluded[at]) for at in parts])
+
+
+@kernel("i8[::1](f4[:, ::1], i8[::1])")
+def _least(costs: np.ndarray, excluded: np.ndarray) -> np.ndarray:
+    """`argmin` down each column, but for one row. NumPy's is slow along so short an axis."""
+    for point in range(len(excluded)):
+        if excluded[point] >= 0:
+            costs[excluded[point], point] = np.inf
+    least, best = costs[0].copy(), np.zeros(len(excluded), np.int32)
+    for centre in range(1, len(costs)):
+        for point in range(len(best)):
+            cost, known = costs[centre, point], least[point]
+            best[point] = max(best[point], np.int32(centre) * np.int32(cost < known))
+            least[point] = min(cost, known)
+    return best.astype(np.int64)
 
 
 @kernel("b1(f8[:, ::1], i8[::1], i8[::1], f8[:, ::1], i8[::1])")

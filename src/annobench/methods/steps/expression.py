@@ -8,7 +8,8 @@ from scipy import sparse
 from annobench.kernels import kernel
 
 SIZE_FACTOR = 10_000
-REMEMBERED_COUNTS = 512
+_ROOT_OF_HALF = np.float64(0.5**0.5).view(np.int64)
+_SERIES = tuple(2 / power for power in range(19, 0, -2))
 
 
 def is_aligned(cells: AnnData) -> bool:
@@ -38,6 +39,38 @@ def cell_totals(counts: sparse.csr_matrix) -> np.ndarray:
     return _row_sums(counts.data, counts.indptr.astype(np.int64))
 
 
+@kernel("void(f8[::1], f8)", fastmath={"contract"})
+def _take_logs(values: np.ndarray, total: float) -> None:
+    """ln(1 + 10,000 value / total), to 15 decimals. Unlike the C library's, it takes many at once.
+
+    It divides first, as Seurat does, so that equal shares of different cells tie.
+    """
+    for place in range(len(values)):
+        # As 2^exponent x a number m near 1, whose logarithm is 2 artanh((m - 1) / (m + 1)).
+        bits = np.float64(1 + values[place] / total * SIZE_FACTOR).view(np.int64)
+        exponent = (bits - _ROOT_OF_HALF) >> 52
+        near_one = np.int64(bits - (exponent << 52)).view(np.float64)
+        ratio, series = (near_one - 1) / (near_one + 1), 0.0
+        for coefficient in _SERIES:
+            series = series * (ratio * ratio) + coefficient
+        values[place] = np.int32(exponent) * np.log(2) + ratio * series
+
+
+@kernel("f8[::1](f4[::1], i8[::1], f8[::1])")
+def _entry_logs(data: np.ndarray, indptr: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    values = data[indptr[0] : indptr[-1]].astype(np.float64)
+    for row in range(len(totals)):
+        start, stop = indptr[row] - indptr[0], indptr[row + 1] - indptr[0]
+        _take_logs(values[start:stop], totals[row])
+    return values
+
+
+def entry_logs(counts: sparse.csr_matrix, totals: np.ndarray, rows: slice) -> np.ndarray:
+    """ln(1 + 10,000 count / total) for each stored count of these rows."""
+    indptr = counts.indptr[rows.start : rows.stop + 1].astype(np.int64)
+    return _entry_logs(counts.data, indptr, totals[rows])
+
+
 @kernel("void(f4[::1], u4[::1], i8[::1], i8[::1], i4[::1], b1, f8[:, ::1])")
 def _add_log_normalised(
     data: np.ndarray,
@@ -48,32 +81,19 @@ def _add_log_normalised(
     normalise: bool,
     out: np.ndarray,
 ) -> None:
-    wanted = np.empty(len(out_column) + 1, dtype=np.uint32)
-    # Nearly all counts are small whole numbers, so each cell needs few logarithms.
-    logs = np.empty(REMEMBERED_COUNTS)
+    values, columns = np.empty(len(out_column) + 1), np.empty(len(out_column) + 1, np.uint32)
     for row in range(len(indptr) - 1):
-        values = data[indptr[row] : indptr[row + 1]]
-        genes = indices[indptr[row] : indptr[row + 1]]
         # Without a branch, which the processor would guess wrong for gene after gene.
         n_wanted = np.uint64(0)
-        for entry in range(len(genes)):
-            wanted[n_wanted] = entry
-            n_wanted += np.uint64(out_column[genes[entry]] >= 0)
-        total = _row_sums(data, indptr[row : row + 2])[0]
-        logs[:] = 0
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            column = out_column[indices[entry]]
+            values[n_wanted], columns[n_wanted] = data[entry], column
+            n_wanted += np.uint64(column >= 0)
+        if normalise:
+            _take_logs(values[:n_wanted], _row_sums(data, indptr[row : row + 2])[0])
         target = out[out_row[row]]
-        for entry in wanted[:n_wanted]:
-            column = np.uint32(out_column[genes[entry]])
-            value = values[entry]
-            if not normalise:
-                target[column] += value
-            elif 0 < value < REMEMBERED_COUNTS and value == np.uint32(value):
-                count = np.uint32(value)
-                if logs[count] == 0:
-                    logs[count] = np.log1p(value / total * SIZE_FACTOR)
-                target[column] += logs[count]
-            else:
-                target[column] += np.log1p(value / total * SIZE_FACTOR)
+        for place in range(n_wanted):
+            target[columns[place]] += values[place]
 
 
 def _sum_rows(cells: AnnData, genes: np.ndarray, rows: slice, out_row: np.ndarray) -> np.ndarray:

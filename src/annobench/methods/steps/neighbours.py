@@ -9,8 +9,8 @@ import numpy as np
 from annobench.kernels import kernel
 from annobench.threads import blocks, map_threads
 
-POINTS_PER_BLOCK = 256
-CANDIDATES_PER_BLOCK = 1024
+POINTS_PER_BLOCK = 128
+CANDIDATES_PER_BLOCK = 2048
 RUN = 32  # bounds that are compared at once, in vector instructions
 
 
@@ -20,6 +20,17 @@ def _squared_distance(points: np.ndarray, point: int, among: np.ndarray, other: 
     for axis in range(points.shape[1]):
         total += (points[point, axis] - among[other, axis]) ** 2
     return total
+
+
+@kernel("f4[:, ::1](f4[:, ::1], i8)", fastmath=True)
+def _least_of_lanes(bounds: np.ndarray, n_lanes: int) -> np.ndarray:
+    """Each point's least bound among candidates 0, n, 2n ..., among 1, n + 1 ..., and so on."""
+    least = bounds[:, :n_lanes].copy()
+    for point in range(len(bounds)):
+        for start in range(n_lanes, bounds.shape[1] - n_lanes + 1, n_lanes):
+            for lane in range(n_lanes):
+                least[point, lane] = min(least[point, lane], bounds[point, np.uint64(start + lane)])
+    return least
 
 
 @kernel("void(f4[:, ::1], f8[:, ::1], f8[:, ::1], i8, i8[:, ::1], f8[:, ::1])")
@@ -59,10 +70,14 @@ def _keep_nearest(
                 limit = np.float32(squares[point, last])
 
 
+def _slack(n_axes: int) -> float:
+    """The most by which single precision can be wrong, as a share of the squared lengths."""
+    return 4 * (n_axes + 4) * float(np.finfo(np.float32).eps)
+
+
 def _with_lengths(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Squared lengths are understated by the most that single precision can be wrong."""
-    slack = 4 * (centred.shape[1] + 4) * np.finfo(np.float32).eps
-    return centred, np.einsum("ij,ij->i", centred, centred) * (1 - slack)
+    """Squared lengths, understated by the slack."""
+    return centred, np.einsum("ij,ij->i", centred, centred) * (1 - _slack(centred.shape[1]))
 
 
 def nearest(points: np.ndarray, among: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -81,12 +96,18 @@ def nearest(points: np.ndarray, among: np.ndarray, k: int) -> tuple[np.ndarray, 
     right = np.column_stack([centred, lengths, np.ones(len(among))]).astype(np.float32)
     indices = np.zeros((len(points), k), dtype=np.int64)
     squares = np.full((len(points), k), np.inf)
+    longest, n_lanes = lengths.max(), RUN * (1 + 3 * k // RUN)
 
     def search(rows: slice) -> None:
         centred, lengths = _with_lengths(points[rows] - centre)
         left = np.column_stack([-2 * centred, np.ones(len(centred)), lengths]).astype(np.float32)
         for columns in blocks(len(among), CANDIDATES_PER_BLOCK):
             bounds = left @ right[columns].T
+            if columns.start == 0 and n_lanes <= bounds.shape[1]:
+                # k candidates are no farther than this, so most others need not enter the list.
+                reach = np.partition(_least_of_lanes(bounds, n_lanes), k - 1)[:, k - 1]
+                reach = reach + 4 * _slack(points.shape[1]) * (lengths + longest) + 1e-30
+                squares[rows] = reach[:, None]
             _keep_nearest(bounds, points[rows], among, columns.start, indices[rows], squares[rows])
 
     map_threads(search, blocks(len(points), POINTS_PER_BLOCK))

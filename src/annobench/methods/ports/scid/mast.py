@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from anndata import AnnData
-from scipy import optimize, special
+from scipy import optimize, sparse, special
 
 from annobench.kernels import kernel
-from annobench.methods.steps.expression import SIZE_FACTOR, cell_totals, type_codes
+from annobench.methods.steps.expression import SIZE_FACTOR, cell_totals, entry_logs, type_codes
+from annobench.threads import blocks
 
+CELLS_PER_BLOCK = 16
 LEAST_CELLS = 3
 LEAST_DETECTION = 0.1
 LEAST_LOG_FOLD_CHANGE = 0.5
@@ -33,30 +35,33 @@ class _Group:
         return np.maximum(self.squares - self.total**2 / np.maximum(self.detected, 1), 0)
 
 
-@kernel("f8[:, :, ::1](f4[::1], i4[::1], i8[::1], f8[::1], i8[::1], i8)")
-def _sum_by_type(
+@kernel("void(f4[::1], i4[::1], i8[::1], f8[::1], f8[::1], i8[::1], f8[:, :, ::1])")
+def _add_cells(
     counts: np.ndarray,
     genes: np.ndarray,
     indptr: np.ndarray,
+    logs: np.ndarray,
     totals: np.ndarray,
     codes: np.ndarray,
-    n_genes: int,
-) -> np.ndarray:
-    """Types x genes x the four sums of a `_Group`."""
-    sums = np.zeros((codes.max() + 1, n_genes, 4))
-    small = np.empty(64)
+    sums: np.ndarray,
+) -> None:
     for cell in range(len(codes)):
         factor, target = SIZE_FACTOR / totals[cell], sums[codes[cell]]
-        for count in range(len(small)):
-            small[count] = np.log1p(count * factor)
-        for entry in range(indptr[cell], indptr[cell + 1]):
-            count, gene = counts[entry], genes[entry]
-            is_small = count < len(small) and count == int(count)
-            value = small[int(count)] if is_small else np.log1p(count * factor)
+        for entry in range(np.uint64(indptr[cell]), np.uint64(indptr[cell + 1])):
+            value, gene = logs[entry - np.uint64(indptr[0])], np.uint32(genes[entry])
             target[gene, 0] += 1
-            target[gene, 1] += count * factor
+            target[gene, 1] += counts[entry] * factor
             target[gene, 2] += value
             target[gene, 3] += value**2
+
+
+def _sum_by_type(counts: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
+    """Types x genes x the four sums of a `_Group`."""
+    sums, totals = np.zeros((codes.max() + 1, counts.shape[1], 4)), cell_totals(counts)
+    for rows in blocks(len(codes), CELLS_PER_BLOCK):
+        indptr = counts.indptr[rows.start : rows.stop + 1].astype(np.int64)
+        logs = entry_logs(counts, totals, rows)
+        _add_cells(counts.data, counts.indices, indptr, logs, totals[rows], codes[rows], sums)
     return sums
 
 
@@ -120,9 +125,7 @@ def _hurdle_p_values(inside: _Group, outside: _Group, both: _Group) -> np.ndarra
 def find_markers(reference: AnnData) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each type, the columns of its markers, up or down, and their p-values."""
     codes, _ = type_codes(reference)
-    counts = reference.X
-    indptr, totals = counts.indptr.astype(np.int64), cell_totals(counts)
-    by_type = _sum_by_type(counts.data, counts.indices, indptr, totals, codes, reference.n_vars)
+    by_type = _sum_by_type(reference.X, codes)
     overall = by_type.sum(axis=0)
 
     def markers_of(sums: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
