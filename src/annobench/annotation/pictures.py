@@ -175,9 +175,9 @@ def marker_dots(
         found = np.array([(side[labels == name, genes].X > 0).mean(axis=0).A1 for name in types])
         down, across = np.indices(levels.shape)
         relative = levels / np.maximum(levels.max(axis=0), 1e-9)
-        axes.scatter(
-            across, down, largest * found, relative, cmap="Blues", vmin=-0.15, vmax=1, lw=0
-        )
+        # Flat, or one row of three or four genes would be taken for a colour.
+        dots = map(np.ravel, (across, down, largest * found, relative))
+        axes.scatter(*dots, cmap="Blues", vmin=-0.15, vmax=1, lw=0)
         label_columns(axes, readable_names(cells.var)[genes])
         axes.set_yticks(range(len(types)), [short(name) for name in types])
         axes.set(xlim=(-0.7, len(genes) - 0.3), ylim=(len(types) - 0.3, -0.7))

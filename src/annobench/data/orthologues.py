@@ -20,18 +20,16 @@ def _table() -> pd.DataFrame:
 
 
 @cache
-def _own_symbols(species: Species) -> frozenset[str]:
-    return frozenset(_table()[species]) - frozenset(_table().drop(columns=species).iloc[:, 0])
+def own_symbols(species: Species) -> frozenset[str]:
+    """Only of genes with an orthologue: the table lists no others for the mouse."""
+    others = _table().drop(columns=species).iloc[:, 0]
+    return frozenset(orthologue_pairs()[species].tolist()) - frozenset(others.tolist())
 
 
 def species_of(symbols: pd.Series) -> Species | None:
     """By the symbols that only one species has, since files change their letter case."""
-    folded = set(symbols.str.casefold())
-    # Only genes with an orthologue count: the table lists no others for the mouse.
-    paired = orthologue_pairs()
-    human, mouse = (
-        len(folded & _own_symbols(name) & set(paired[name])) for name in ("human", "mouse")
-    )
+    folded = set(symbols.str.casefold().tolist())
+    human, mouse = len(folded & own_symbols("human")), len(folded & own_symbols("mouse"))
     return "human" if human > 2 * mouse else "mouse" if mouse > 2 * human else None
 
 

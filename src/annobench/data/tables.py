@@ -166,8 +166,8 @@ def _widest_row(rows: Rows) -> int:
 
 
 def trim(text: str) -> str:
-    """Without outer spaces, and with plain spaces for the no-break ones of pasted text."""
-    return text.replace("\N{NO-BREAK SPACE}", " ").strip()
+    """Without outer spaces or padding, and with plain spaces for pasted no-break ones."""
+    return text.replace("\N{NO-BREAK SPACE}", " ").rstrip("\0").strip()
 
 
 def as_text(values: pd.Series) -> pd.Series:

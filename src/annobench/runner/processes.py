@@ -14,7 +14,8 @@ import psutil
 from annobench.config.study import Limits
 
 MB = 2**20
-POLL_S = 0.01
+POLL_S = 0.005, 0.05  # at the start, and once that is a small part of the run
+SAMPLE_S = 0.05
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,10 @@ def watch_children(limits: Limits, finished: Callable[[], bool], start: float) -
             if pids != (pids := psutil.pids()):
                 tree = psutil.Process().children(recursive=True)
             peak = max(peak, _resident_mb(tree))
-            next_sample = now + 10 * (time.monotonic() - now)
+            next_sample = now + max(SAMPLE_S, 20 * (time.monotonic() - now))
         if passed := overrun(limits, now - start, peak):
             return Usage(now - start, peak, passed)
-        time.sleep(POLL_S)
+        time.sleep(min(max(POLL_S[0], (now - start) / 100), POLL_S[1]))
     return Usage(time.monotonic() - start, peak, None)
 
 

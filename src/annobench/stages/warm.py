@@ -19,6 +19,8 @@ ADDRESS = "ANNOBENCH_WARM"
 _IMPORTED = [
     *("stages.job", "stages.dataset", "stages.tasks", "stages.predict", "runner.attempt"),
     *("data.load", "simulate.pair", "methods.estimator", "methods.steps.neighbours"),
+    *("methods.steps.markers", "methods.steps.ranks", "methods.steps.variable_genes"),
+    *("methods.steps.pca", "methods.steps.louvain"),
 ]
 
 
@@ -44,6 +46,8 @@ def serve(listener: socket.socket) -> None:
     gc.disable()
     for name in _IMPORTED:
         import_module(f"annobench.{name}")
+    for species in ("human", "mouse"):  # or every run would read their table
+        import_module("annobench.data.orthologues").own_symbols(species)
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)

@@ -40,8 +40,9 @@ class Inputs:
     def reshuffled(self, seed: int) -> "Inputs":
         """The order of the cells is a part of some methods' randomness."""
         order = np.random.default_rng(seed).permutation(self.query.n_obs)
-        query = self.query[order].copy()
-        query.obs_names = self.query.obs_names
+        cells, embeddings = self.query, {key: one[order] for key, one in self.query.obsm.items()}
+        obs = cells.obs.iloc[order].set_axis(cells.obs_names)
+        query = AnnData(cells.X[order], obs, cells.var, cells.uns, obsm=embeddings)
         return replace(self, query=query, answers=self.answers.iloc[order])
 
 
