@@ -69,8 +69,7 @@ experiments:
     methods:
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
-       seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random,
-       adaptive]
+       singler-py, svm, logistic, knn, majority, random, adaptive]
   inter:
     kind: transfer
     methods:

@@ -141,6 +141,13 @@ simulations:
 
 # Those not named here are as in the default study.
 experiments:
+  intra:
+    kind: folds
+    methods:
+      [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+       scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py,
+       seurat-r, singler-r, cp-r, rpc-r, singler-py, svm, logistic, knn, majority, random,
+       adaptive]
   unknown: &unknown
     kind: unknown
     pairs: [simulation-1]

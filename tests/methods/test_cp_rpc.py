@@ -1,9 +1,11 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from recorded import CASES, agreement, as_method_input, load_case, recorded_labels, recorded_table
 
 from annobench.errors import InputError, NotApplicableError
-from annobench.methods.ports import cp, rpc
+from annobench.methods.ports import cp, rpc, rpc_huber
 from annobench.methods.ports.cp_signature import signature
 from annobench.methods.ports.rpc_huber import median_near
 
@@ -96,3 +98,19 @@ def test_the_median_is_exact_whatever_the_guess(length, guess):
     spread = np.random.default_rng(0).exponential(size=length)
     for sizes in (spread, spread.round(), spread**20, 0 * spread, np.arange(length) % 2.0):
         assert median_near(sizes, guess, np.empty(length)) == np.median(sizes)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_fit_that_shrinks_to_rounding_keeps_its_one_real_coefficient(seed):
+    rng = np.random.default_rng(seed)
+    design = np.column_stack([np.ones(400), rng.random((400, 4)), np.zeros(400)])
+    design[:2, -1] = rng.uniform(1, 2, 2)  # a type with genes of its own, which the cell has
+    cell = np.zeros(400)
+    cell[:40] = rng.uniform(1, 3, 40)
+    basis, triangle = np.linalg.qr(design)
+    with mock.patch.object(rpc_huber, "TOLERANCE", 0):  # so that it goes on, as slow cells do
+        fit = rpc_huber.huber_regressions.py_func(np.ascontiguousarray(basis.T), cell[None])
+    *others, own = np.linalg.solve(triangle, fit[0])
+    ratios = cell[:2] / design[:2, -1]
+    assert ratios.min() - 1e-3 <= own <= ratios.max() + 1e-3
+    assert np.abs(others).max() < 1e-9

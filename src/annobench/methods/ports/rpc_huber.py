@@ -12,6 +12,8 @@ HUBER_CONSTANT = 1.345
 NORMAL_MEDIAN_DEVIATION = 0.6745
 TOLERANCE = 1e-4
 MAX_ROUNDS = 100
+# Below this, the outliers' weights are lost in the rounding of 1 - weight, and the fit is noise.
+LEAST_MEDIAN = 1e-11
 MAX_PROBES = 24
 FEW = 24  # values that are quicker to sort than to narrow down further
 VECTORISE = {"reassoc", "contract"}
@@ -179,7 +181,7 @@ def huber_regressions(basis: np.ndarray, cells: np.ndarray) -> np.ndarray:
         for _ in range(MAX_ROUNDS):
             _residual_sizes(basis, cell, fit, sizes)
             median = median_near(sizes, median, scratch)
-            if median == 0:
+            if median <= LEAST_MEDIAN:
                 break
             cut = HUBER_CONSTANT * median / NORMAL_MEDIAN_DEVIATION
             count = _gather_outliers(basis, cell, sizes, cut, genes, outliers)

@@ -15,8 +15,8 @@ scanvi:
   env: scvi.txt
   needs_counts: true
   params:
-    {n_genes: 2000, n_latent: 30, n_layers: 2, max_epochs: null, classifier_epochs: 20,
-     n_samples_per_label: 100}
+    {n_genes: 2000, n_latent: 30, n_layers: 2, max_epochs: null, classifier_epochs: null,
+     n_samples_per_label: null}
   tool: scanvi
   citation: "Xu et al. 2021, Mol Syst Biol 17:e9620; Gayoso et al. 2022, Nat Biotechnol 40:163"
 

@@ -1,4 +1,4 @@
-"""scANVI (Xu et al. 2021), as scvi-tools' tutorial on label transfer trains it."""
+"""scANVI (Xu et al. 2021), on an scVI model like that of scvi-tools' tutorial on label transfer."""
 
 import anndata
 import numpy as np
@@ -19,13 +19,15 @@ def annotate(
     n_latent: int,
     n_layers: int,
     max_epochs: int | None,
-    classifier_epochs: int,
-    n_samples_per_label: int,
+    classifier_epochs: int | None,
+    n_samples_per_label: int | None,
 ) -> pd.DataFrame:
-    """On a GPU if there is one. Without `max_epochs`, the package chooses by the data's size."""
+    """On a GPU if there is one. Where a setting is None, the package chooses."""
     scvi.settings.seed = seed
     codes, types = type_codes(reference)
     both = anndata.concat(on_shared_genes(reference, query), label="side", index_unique="-")
+    both.X = both.X.rint()  # its likelihood is of whole counts, and RSEM's are not
+    both.X.eliminate_zeros()
     both = both[:, both.X.getnnz(axis=0) >= 3].copy()
     both.obs["batch"] = np.append(batches(reference, "reference"), batches(query, "query"))
     both.obs["label"] = [*map(str, codes), *[UNLABELLED] * query.n_obs]

@@ -47,14 +47,14 @@ simulations:
     splat: {n_genes: 4000, n_groups: 5}
     levels:
       "250": {n_cells: 250}
-      "500": {n_cells: 500}
-      "750": {n_cells: 750}
       "1000": {n_cells: 1000}
-      "1250": {n_cells: 1250}
       "2500": {n_cells: 2500}
   simulation-1-apart: {<<: *simulation-1, apart: true}
   simulation-2-apart: {<<: *simulation-2, apart: true}
-  simulation-3-apart: {<<: *simulation-3, apart: true}
+  simulation-3-apart:
+    <<: *simulation-3
+    apart: true
+    levels: {"10": {n_groups: 10}, "30": {n_groups: 30}, "50": {n_groups: 50}}
   simulation-4-apart: {<<: *simulation-4, apart: true}
 
 # A simulation's seeds show a random method's spread, so these have no `reruns`.

@@ -23,13 +23,16 @@ experiments:
     kind: markers
     datasets: [baron-human]
     sweep: {score: [pliner, aucell, cim, ding], resolution: [0.2, 0.5, 1, 1.5]}
+    reruns: 1
     methods: [maca-released, maca, sccatch-py]
   consensus_threshold:
     kind: markers
     datasets: [baron-human]
     sweep: {consensus_threshold: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}
+    reruns: 1
     methods: [maca-released]
-  marker_timing: {kind: markers, datasets: [baron-human], launch: fresh, methods: *on-markers}
+  marker_timing:
+    {kind: markers, datasets: [baron-human], launch: fresh, reruns: 0, methods: *on-markers}
   label_resolution:
     kind: markers
     datasets: [baron-human, baron-human-coarse]
