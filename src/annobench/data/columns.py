@@ -9,8 +9,8 @@ from annobench.kernels import kernel
 def moved_columns(matrix: sparse.csr_matrix, places: np.ndarray, size: int) -> sparse.csr_matrix:
     """`places` gives each column its place among the `size` of the result, or -1."""
     data, indices, indptr = _moved(
-        np.require(matrix.data, np.float32, "CW"),
-        np.require(matrix.indices, np.int32, "CW"),
+        np.require(matrix.data, np.float32, ["C", "W"]),
+        np.require(matrix.indices, np.int32, ["C", "W"]),
         matrix.indptr.astype(np.int64),
         places.astype(np.int32),
     )
