@@ -11,7 +11,7 @@ from annobench.report.results import Results
 _QUESTIONS = {
     "best": "Best",
     "tied": "Tied with the best",
-    "undecided": "Undecided against the best",
+    "undecided": "Undecided",
     "unknown_types": "Best with unknown types",
     "rare_types": "Best for rare types",
     "budget": "Best within the budget",
@@ -22,6 +22,7 @@ _SHOWN = {
     "accuracy": "Accuracy",
     "interval": "95% interval",
     "points": "Points behind",
+    "needs": "Deciding would take",
     "macro_f1": "Macro F1",
     "rare_f1": "F1, rare types",
     "open_set": "Open-set score",
@@ -52,10 +53,8 @@ def answer(results: Results) -> Answer | None:
         for low, high in zip(rows["low"], rows["high"], strict=True)
     ]
     methods = rows.groupby("question")["method"].agg(list)
-    others = rows[~rows["question"].isin(["best", "tied"])]
-    subjects = (
-        others["question"].map(_QUESTIONS).mask(others["question"] == "undecided", others["method"])
-    )
+    others = rows[~rows["question"].isin(["best", "tied", "undecided"])]
+    subjects = others["question"].map(_QUESTIONS)
     rows = rows.assign(
         interval=intervals,
         question=rows["question"].map(_QUESTIONS),

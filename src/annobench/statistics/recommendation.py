@@ -15,7 +15,7 @@ from annobench.statistics.units import pooled_counts
 COLUMNS = [
     *("question", "method", "accuracy", "low", "high", "gap", "macro_f1", "rare_f1", "open_set"),
     *("p_adjusted", "seconds", "memory_mb", "failed", "runs", "experiment", "datasets"),
-    *("resampled", "note"),
+    *("resampled", "note", "needs"),
 ]
 RARE_SHARE = 0.05
 _BUDGET_UNITS = {"seconds": "s", "memory_mb": "MB"}
@@ -86,7 +86,8 @@ def _candidates(runs: pd.DataFrame, evidence: Evidence) -> tuple[pd.DataFrame, p
     table = table.sort_values(["accuracy", "macro_f1"], ascending=False, kind="stable")
     with_best = (comparisons["metric"] == "accuracy") & (comparisons["other"] == table.index[0])
     against = comparisons[with_best].set_index("method")
-    return table.assign(p_adjusted=against["p_adjusted"], gap=-against["difference"]), against
+    table = table.assign(p_adjusted=against["p_adjusted"], needs=against["needs"])
+    return table.assign(gap=-against["difference"]), against
 
 
 def _rare_f1(runs: pd.DataFrame, cells: CellSummaries) -> pd.Series:
