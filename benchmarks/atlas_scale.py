@@ -41,14 +41,14 @@ def normalised(rows):
     sc.pp.log1p(cells)
     return cells
 """
-# Its quick solver. Mini-batches are slower, and without `with_mean=False` it needs over 24 GB.
+# Its quick solver, on a fifth of the cells: on 100,000 it needs more than 24 GB.
 CELLTYPIST_TRAINS = """celltypist.train(
     normalised(slice(None)), "cell_type", check_expression=False, use_SGD=True,
-    feature_selection=True, with_mean=False,
+    feature_selection=True,
 ).write("celltypist.pkl")"""
 # It holds a dense copy of the query, so it gets the cells in parts.
 CELLTYPIST_LABELS = """model = celltypist.Model.load("./celltypist.pkl")
-parts = (normalised(slice(start, start + 50_000)) for start in range(0, 400_000, 50_000))
+parts = (normalised(slice(start, start + 20_000)) for start in range(0, 400_000, 20_000))
 pd.concat(celltypist.annotate(part, model).predicted_labels for part in parts).to_csv("out.csv")"""
 ONE_READ = """import h5py
 matrix = h5py.File({!r})["X"]
@@ -116,12 +116,13 @@ def celltypist(cells: str, step: str) -> list[str]:
 
 def training() -> None:
     """`adaptive` fits when it meets a query, so a first small query counts as training."""
-    words = [ANNOBENCH, "train", "--reference", made(100_000), "--out", "out.model"]
-    ours = measure("train, 100,000 cells", words)[0]
-    Path("out.model").replace("adaptive.model")
-    ours += measure("a first query of 500 cells", labelling(made(500)))[0]
-    theirs = measure("CellTypist trains", celltypist(made(100_000), CELLTYPIST_TRAINS))[0]
-    print(f"Training is {theirs / ours:.1f} times faster.")
+    theirs = measure("CellTypist trains, 20,000 cells", celltypist(made(20_000), CELLTYPIST_TRAINS))
+    for cells in (10_000, 20_000, 100_000):
+        words = [ANNOBENCH, "train", "--reference", made(cells), "--out", "out.model"]
+        ours = measure(f"train, {cells:,} cells", words)[0]
+        Path("out.model").replace("adaptive.model")
+        ours += measure("a first query of 500 cells", labelling(made(500)))[0]
+        print(f"That is {theirs[0] / ours:.1f} times as fast as CellTypist on 20,000.")
 
 
 def speed() -> None:
