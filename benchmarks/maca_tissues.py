@@ -80,7 +80,8 @@ def main(folder: Path, database: Path) -> None:
     table = pd.DataFrame(rows)
     for index in (["tissue", "dataset"], "tissue"):
         print(table.pivot_table(["ari", "names"], index, "method").round(3).to_string())
-    print(pd.DataFrame(missing).fillna(0).groupby("cells").mean().round(2).to_string())
+    statuses = pd.DataFrame(missing).fillna(0).groupby("cells").agg(["mean", "max"])
+    print(statuses.round(3).to_string())
 
 
 if __name__ == "__main__":
