@@ -34,7 +34,7 @@ def test_only_the_type_without_a_list_is_novel():
     # Clusters go by the direction of the scores, so a few such cells join a listed type's.
     assert (missing["maca_status"] == "novel").mean() > 0.8
     assert missing["maca"][missing["maca_status"] == "novel"].isna().all()
-    assert (listed["maca_status"] == "sure").all()
+    assert not (listed["maca_status"] == "novel").any()
     assert list(listed["maca"]) == [f"type {one}" for one in truth[truth < 3]]
 
 
