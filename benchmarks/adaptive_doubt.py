@@ -11,8 +11,8 @@ import pandas as pd
 from league_pairs import HELD_OUT, common_types, read_pairs
 from sklearn.linear_model import LogisticRegression
 
-from annobench.data.load import counts_of
-from annobench.data.pairing import pair_up
+from annobench.genes.pairing import pair_up
+from annobench.io.load import counts_of
 from annobench.methods.adaptive import method, novelty
 
 MOST_CELLS = 1500

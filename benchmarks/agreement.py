@@ -22,11 +22,11 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.config.methods import MethodSpec, built_in_methods
+from annobench.bench.simulate.splat import splat
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
-from annobench.rbridge.packages import r_versions
-from annobench.simulate.splat import splat
+from annobench.methods.rbridge.packages import r_versions
+from annobench.methods.record import MethodSpec, built_in_methods
 
 TOOLS = [
     *("seurat", "singler", "cp", "rpc", "scmap", "chetah", "singlecellnet", "scid", "scina"),

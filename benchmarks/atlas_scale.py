@@ -22,9 +22,9 @@ from anndata.io import write_elem
 from made_up_atlas import atlas
 from platformdirs import user_cache_path
 
-from annobench.config.methods import built_in_methods
-from annobench.lifetime import THREAD_VARIABLES
-from annobench.plan.environments import ready
+from annobench.methods.environments import ready
+from annobench.methods.record import built_in_methods
+from annobench.support.lifetime import THREAD_VARIABLES
 
 DISTINCT, TYPES = 20_000, 30
 REPEATS = int(os.environ.get("REPEATS", 3))

@@ -19,9 +19,9 @@ from league_pairs import HELD_OUT, common_types, read_pairs
 from league_picture import draw
 
 import annobench
-from annobench.config.methods import built_in_methods
+from annobench.bench.metrics import calibration, labels, open_set
 from annobench.errors import InputError
-from annobench.metrics import calibration, labels, open_set
+from annobench.methods.record import built_in_methods
 
 LEAST_UNSEEN = 20  # cells, for a pair to have an open-set score
 NEAR = 0.02

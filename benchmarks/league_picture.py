@@ -7,7 +7,7 @@ import pandas as pd
 from league_pairs import HELD_OUT
 from matplotlib import rc_context
 
-from annobench.report.style import RC, new_figure
+from annobench.support.figure_style import RC, new_figure
 
 LEAST_SHOWN = 0.3
 

@@ -19,9 +19,9 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 import annobench
-from annobench.data.load import load_counts
-from annobench.data.markers import read_markers
-from annobench.threads import blocks, thread_count
+from annobench.io.load import load_counts
+from annobench.io.markers import read_markers
+from annobench.support.threads import blocks, thread_count
 
 
 def resample_and_thin(real: AnnData, n_cells: int, keep: float) -> AnnData:

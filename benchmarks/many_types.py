@@ -15,9 +15,9 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
 import numpy as np  # noqa: E402
 from made_up_atlas import atlas  # noqa: E402
 
-from annobench.config.methods import built_in_methods  # noqa: E402
 from annobench.methods.calling import call_method  # noqa: E402
 from annobench.methods.loading import load_method  # noqa: E402
+from annobench.methods.record import built_in_methods  # noqa: E402
 
 
 def main() -> None:

@@ -16,13 +16,13 @@ from tempfile import TemporaryDirectory
 import yaml
 
 import annobench
-from annobench.config.load import load_study
-from annobench.evaluate.tabulate import tabulate
-from annobench.plan.jobs import Plan
-from annobench.plan.manifest import manifest
-from annobench.plan.records import read_records, write_records
+from annobench.bench.config.load import load_study
+from annobench.bench.evaluate.tabulate import tabulate
+from annobench.bench.plan.jobs import Plan
+from annobench.bench.plan.manifest import manifest
+from annobench.bench.plan.records import read_records, write_records
+from annobench.bench.stages.job import run_stage
 from annobench.project import SNAKEFILE
-from annobench.stages.job import run_stage
 
 METHODS = {
     f"knn-{k}": {"sklearn": "sklearn.neighbors.KNeighborsClassifier", "params": {"n_neighbors": k}}

@@ -10,11 +10,11 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
 
-from annobench.runner.processes import ONE_THREAD, own_peak_mb
+from annobench.bench.runner.processes import ONE_THREAD, own_peak_mb
 
 
 def measure(name: str, n_cells: int, n_genes: int) -> tuple[float, float]:
-    simulate = getattr(import_module(f"annobench.simulate.{name}"), name)
+    simulate = getattr(import_module(f"annobench.bench.simulate.{name}"), name)
     simulate(n_cells=50, n_genes=100, seed=1, group_prob=[0.5] * 2)  # loads the libraries
     start = time.perf_counter()
     simulate(n_cells=n_cells, n_genes=n_genes, seed=1, group_prob=[0.2] * 5)

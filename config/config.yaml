@@ -1,5 +1,5 @@
 # The default study: every experiment of both papers, at a reduced size, on data that come from the
-# package index. Each paper's own simulations and experiments are in src/annobench/papers/*/study.yaml.
+# package index. Each paper's own simulations and experiments are in src/annobench/bench/papers/*/study.yaml.
 # Your own config is laid over them all; config/README.md explains every key.
 
 outdir: results

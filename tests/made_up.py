@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from annobench.metrics.labels import METRICS as LABEL_METRICS
-from annobench.metrics.open_set import open_set
-from annobench.statistics.cells import CellSummaries
-from annobench.statistics.certainty import certainty_tables
-from annobench.statistics.runs import RUN
-from annobench.statistics.scores import FIRST_COLUMNS
+from annobench.bench.metrics.labels import METRICS as LABEL_METRICS
+from annobench.bench.metrics.open_set import open_set
+from annobench.bench.statistics.cells import CellSummaries
+from annobench.bench.statistics.certainty import certainty_tables
+from annobench.bench.statistics.runs import RUN
+from annobench.bench.statistics.scores import FIRST_COLUMNS
 
 METRICS = [metric.name for metric in LABEL_METRICS]
 

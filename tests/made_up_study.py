@@ -7,15 +7,15 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from annobench.config.experiments import Description
-from annobench.config.methods import MethodSpec, built_in_methods
-from annobench.papers.huang2021.extra_tables import huang_tables
-from annobench.report.results import Results, write_tables
-from annobench.statistics.cells import CellSummaries
-from annobench.statistics.certainty import certainty_tables
-from annobench.statistics.ranks import rank_methods
-from annobench.statistics.runs import RUN
-from annobench.statistics.scores import FIRST_COLUMNS
+from annobench.bench.config.experiments import Description
+from annobench.bench.papers.huang2021.extra_tables import huang_tables
+from annobench.bench.report.results import Results, write_tables
+from annobench.bench.statistics.cells import CellSummaries
+from annobench.bench.statistics.certainty import certainty_tables
+from annobench.bench.statistics.ranks import rank_methods
+from annobench.bench.statistics.runs import RUN
+from annobench.bench.statistics.scores import FIRST_COLUMNS
+from annobench.methods.record import MethodSpec, built_in_methods
 
 METRICS = ("accuracy", "ari", "v_measure", "nmi", "macro_f1", "unseen_rejected")
 

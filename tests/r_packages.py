@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from annobench.rbridge.packages import r_versions
+from annobench.methods.rbridge.packages import r_versions
 
 REQUIRED_IN_CI = {"R", "rpy2", "Seurat", "SingleR"}
 

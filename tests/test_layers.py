@@ -2,8 +2,8 @@
 
 import re
 
-from annobench.config.load import read_config
-from annobench.paper import known_papers
+from annobench.bench.config.load import read_config
+from annobench.bench.paper import known_papers
 from annobench.project import DEFAULT_CONFIG, PACKAGE, ROOT
 
 

@@ -7,8 +7,8 @@ import pytest
 from scipy import special, stats
 
 from annobench import splat
+from annobench.bench.simulate import splat_counts
 from annobench.errors import InputError
-from annobench.simulate import splat_counts
 
 SUMMARY = json.loads((Path(__file__).parent / "data" / "splatter-summary.json").read_bytes())
 SMALL = {"n_cells": 120, "n_genes": 300, "group_prob": [0.3, 0.3, 0.3, 0.1]}

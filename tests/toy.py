@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from annobench.config.load import load_study
-from annobench.evaluate.tabulate import tabulate
-from annobench.plan.jobs import Plan
-from annobench.plan.manifest import manifest
-from annobench.plan.staleness import is_stale
-from annobench.stages.job import run_stage
+from annobench.bench.config.load import load_study
+from annobench.bench.evaluate.tabulate import tabulate
+from annobench.bench.plan.jobs import Plan
+from annobench.bench.plan.manifest import manifest
+from annobench.bench.plan.staleness import is_stale
+from annobench.bench.stages.job import run_stage
 
 
 def toy_cells(types=("alpha", "beta", "gamma"), per_type=40, n_genes=300, seed=0):

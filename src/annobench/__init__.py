@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from annobench.caches import redirect_library_caches
+from annobench.support.caches import redirect_library_caches
 
 redirect_library_caches()
 
@@ -11,12 +11,12 @@ redirect_library_caches()
 _PUBLIC = {
     **dict.fromkeys(["annotate", "benchmark", "load_model", "Model", "train"], "annobench.api"),
     "maca": "annobench.methods.maca.api",
-    "splat": "annobench.simulate.splat",
+    "splat": "annobench.bench.simulate.splat",
 }
 if TYPE_CHECKING:
     from annobench.api import Model, annotate, benchmark, load_model, train
+    from annobench.bench.simulate.splat import splat
     from annobench.methods.maca.api import maca
-    from annobench.simulate.splat import splat
 
 __all__ = ["Model", "annotate", "benchmark", "load_model", "maca", "splat", "train"]
 

@@ -11,11 +11,11 @@ from anndata import AnnData
 
 from annobench.annotation.choosing import choose_labeller
 from annobench.annotation.labelling import Annotation
-from annobench.annotation.model import Model, read_model
-from annobench.annotation.training import Source, train_model
 from annobench.annotation.writing import KEY, keyed_columns, storable
-from annobench.config.load import load_study, read_config
+from annobench.bench.config.load import load_study, read_config
 from annobench.errors import InputError, offering
+from annobench.references.model import Model, read_model
+from annobench.references.training import Source, train_model
 
 __all__ = ["Model", "annotate", "benchmark", "load_model", "train"]
 
@@ -243,7 +243,7 @@ def benchmark(
     >>> scores = annobench.benchmark(atlas, methods=["adaptive", "cp-py"], group="donor")
     >>> scores.groupby("method")["accuracy"].mean()
     """
-    from annobench.annotation.benchmarking import run_study
+    from annobench.bench.in_memory import run_study
 
     cells = {"reference": adata} | ({} if query is None else {"query": query})
     usual = "inter" if query is not None else "donors" if group else "intra"

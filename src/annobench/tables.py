@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from annobench.files import atomic
+from annobench.support.files import atomic
 
 # What a spreadsheet would take for a formula gets an apostrophe. Plain numbers are safe.
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?!\d+\.?\d*$))"

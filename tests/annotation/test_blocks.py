@@ -8,10 +8,11 @@ from scipy import sparse
 from tissue import accuracy, even, tissue
 
 import annobench
-from annobench.annotation import blockwise, training
+from annobench.annotation import blockwise
 from annobench.cli.main import main
-from annobench.config.methods import built_in_methods
-from annobench.data import samples
+from annobench.io import sampling
+from annobench.methods.record import built_in_methods
+from annobench.references import training
 
 REFERENCE = tissue(even(25))
 IN_BLOCKS = [name for name, spec in built_in_methods().items() if spec.blocks == "cells"]
@@ -19,7 +20,7 @@ IN_BLOCKS = [name for name, spec in built_in_methods().items() if spec.blocks ==
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(samples, "SAMPLED_CELLS", 200)
+    monkeypatch.setattr(sampling, "SAMPLED_CELLS", 200)
     monkeypatch.setattr(blockwise, "LEAST_CELLS", {"sampled": 200, "cells": 200})
     monkeypatch.setattr(blockwise, "BLOCK_CELLS", 64)
     monkeypatch.setattr(blockwise, "REFITTED_CELLS", 128)
@@ -78,7 +79,7 @@ def test_a_backed_query(tmp_path):
 
 def test_the_sample_of_an_unfiltered_file_holds_its_cells():
     detected = np.where(np.arange(300_000) % 100, 8, 2000)
-    assert list(samples.sample_rows(detected)) == list(range(0, 300_000, 100))
+    assert list(sampling.sample_rows(detected)) == list(range(0, 300_000, 100))
 
 
 def test_a_large_reference_on_disk_gives_the_model_of_one_in_memory(tmp_path, monkeypatch):

@@ -3,10 +3,10 @@
 import pytest
 from toy import toy_config
 
-from annobench.config.load import load_study, read_config
+from annobench.bench.config.load import load_study, read_config
+from annobench.bench.plan.jobs import Plan
+from annobench.bench.plan.selection import batches
 from annobench.errors import InputError
-from annobench.plan.jobs import Plan
-from annobench.plan.selection import batches
 from annobench.project import CONFIGS
 
 MINE = {

@@ -5,11 +5,12 @@ import os
 import pytest
 from toy import toy_cells, toy_config
 
-from annobench.config.datasets import DatasetSpec
-from annobench.config.load import load_study
-from annobench.config.study import Study
-from annobench.plan import code, versions
-from annobench.plan.jobs import Plan
+from annobench.bench.config.load import load_study
+from annobench.bench.config.study import Study
+from annobench.bench.plan import versions
+from annobench.bench.plan.jobs import Plan
+from annobench.io.sources import DatasetSpec
+from annobench.support import source_code as code
 
 
 def jobs(config):

@@ -6,8 +6,8 @@ import pytest
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.config.datasets import DatasetSpec
-from annobench.data.load import load_dataset
+from annobench.io.load import load_dataset
+from annobench.io.sources import DatasetSpec
 
 SHARED = Path(__file__).parents[3] / "shared"
 

@@ -16,11 +16,11 @@ import pandas as pd
 import pytest
 from scipy.io import mmwrite
 
-from annobench.config.datasets import DatasetSpec, MarkerSpec, Source, catalogue_entries
-from annobench.data import transfer
-from annobench.data.download import UnavailableError, fetch, unpack
-from annobench.data.load import load_dataset
-from annobench.data.markers import load_markers
+from annobench.io import transfer
+from annobench.io.download import UnavailableError, fetch, unpack
+from annobench.io.load import load_dataset
+from annobench.io.markers import load_markers
+from annobench.io.sources import DatasetSpec, MarkerSpec, Source, catalogue_entries
 
 R_FILES = Path(__file__).parent / "r"
 

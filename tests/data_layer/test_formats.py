@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from scipy.io import mmwrite
 
-from annobench.config.datasets import DatasetSpec
-from annobench.data.load import load_counts, read_any
 from annobench.errors import InputError
+from annobench.io.load import load_counts, read_any
+from annobench.io.sources import DatasetSpec
 
 R_FILES = Path(__file__).parent / "r"
 R_COUNTS = np.outer(np.arange(1, 5), np.arange(1, 7)) % 5

@@ -5,10 +5,10 @@ import pytest
 from pydantic import ValidationError
 from scipy import sparse
 
-from annobench.config.datasets import DatasetSpec
-from annobench.data.counts import extract_counts
-from annobench.data.load import load_counts
 from annobench.errors import InputError
+from annobench.io.counts import extract_counts
+from annobench.io.load import load_counts
+from annobench.io.sources import DatasetSpec
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* names are not unique")
 

@@ -3,9 +3,9 @@ import datetime
 import pandas as pd
 import pytest
 
-from annobench.config.datasets import MarkerSpec
-from annobench.data.markers import load_markers, read_markers
 from annobench.errors import InputError
+from annobench.io.markers import load_markers, read_markers
+from annobench.io.sources import MarkerSpec
 
 LISTS = {"B cell": ["MS4A1", "CD79A"], "T, γδ": ["TRDC"]}
 

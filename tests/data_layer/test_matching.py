@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from annobench.data.genes import match_genes, match_markers
-from annobench.data.labels import match_labels
 from annobench.errors import InputError
+from annobench.genes.matching import match_genes, match_markers
+from annobench.labels.spelling import match_labels
 
 
 def var(names, **columns):

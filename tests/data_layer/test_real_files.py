@@ -15,11 +15,11 @@ from recorded import shared
 from scipy import sparse
 from toy import run_stages, toy_config
 
+from annobench.bench.simulate.splat import splat
 from annobench.cli.main import main
-from annobench.data.load import load_counts
-from annobench.data.values import Values, kind_of_values
 from annobench.errors import InputError
-from annobench.simulate.splat import splat
+from annobench.io.load import load_counts
+from annobench.io.values import Values, kind_of_values
 
 R_FILES = Path(__file__).parent / "r"
 R_COUNTS = np.outer(np.arange(1, 5), np.arange(1, 7)) % 5

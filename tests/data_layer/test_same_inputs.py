@@ -7,11 +7,11 @@ from anndata import AnnData, concat
 from scipy import sparse
 from toy import toy_cells, toy_config
 
-from annobench.config.load import load_study
-from annobench.plan.jobs import Plan
-from annobench.stages import dataset, tasks
-from annobench.tasks.inputs import load_inputs
-from annobench.tasks.task import TaskSet
+from annobench.bench.config.load import load_study
+from annobench.bench.plan.jobs import Plan
+from annobench.bench.stages import dataset, tasks
+from annobench.bench.tasks.inputs import load_inputs
+from annobench.bench.tasks.task import TaskSet
 
 
 def ensembl_ids_with_symbols(cells):

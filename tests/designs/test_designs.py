@@ -8,17 +8,17 @@ import pandas as pd
 import pytest
 from toy import run_stages, toy_cells, toy_config
 
-from annobench import designs
-from annobench.config.experiments import kinds
-from annobench.config.load import load_study
+from annobench.bench import designs
+from annobench.bench.config.experiments import kinds
+from annobench.bench.config.load import load_study
+from annobench.bench.plan.selection import batches, expected_tasks
+from annobench.bench.tasks.inputs import load_inputs
+from annobench.bench.tasks.task import TaskSet
 from annobench.errors import InputError
 from annobench.methods.steps.expression import log_normalised
 from annobench.methods.steps.markers import top_markers
-from annobench.plan.code import code_behind, module_file
-from annobench.plan.selection import batches, expected_tasks
+from annobench.support.source_code import code_behind, module_file
 from annobench.tables import read_table
-from annobench.tasks.inputs import load_inputs
-from annobench.tasks.task import TaskSet
 
 
 def run(folder, design, methods=("cp-py",), **changes):
@@ -183,8 +183,8 @@ def test_a_simulations_tasks_are_counted_without_simulating(tmp_path, design):
 FIRST_CELLS = """
 from dataclasses import replace
 
-from annobench.config.experiments import ExperimentSpec
-from annobench.tasks.task import Task
+from annobench.bench.config.experiments import ExperimentSpec
+from annobench.bench.tasks.task import Task
 
 
 class FirstCells(ExperimentSpec):
@@ -212,16 +212,18 @@ def test_a_new_kind_is_one_new_file(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("kind", kinds())
 def test_a_designs_tasks_depend_on_no_other_design(kind):
-    entries = [module_file(f"annobench.{name}") for name in ("tasks.build", f"designs.{kind}")]
+    entries = [
+        module_file(f"annobench.bench.{name}") for name in ("tasks.build", f"designs.{kind}")
+    ]
     used = {path.stem for path in code_behind(*entries).files if path.parent.name == "designs"}
     assert used & set(kinds()) == {kind, *(["transfer"] if kind == "leave_one_out" else [])}
 
 
 def test_the_records_are_light_to_import():
     code = (
-        "import sys; from annobench.config.experiments import design_of, kinds;"
+        "import sys; from annobench.bench.config.experiments import design_of, kinds;"
         "[design_of(kind) for kind in kinds()]; print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "annobench.designs.folds" in loaded
+    assert "annobench.bench.designs.folds" in loaded
     assert not {"numpy", "pandas", "anndata"} & set(loaded)

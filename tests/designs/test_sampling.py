@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from annobench.tasks import sampling
+from annobench.bench.tasks import sampling
 
 seeded = settings(derandomize=True, max_examples=40, deadline=None)
 label_lists = st.lists(st.sampled_from("abcde"), min_size=1, max_size=80).map(pd.Series)

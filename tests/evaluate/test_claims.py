@@ -8,9 +8,9 @@ import pytest
 import yaml
 from made_up import run, scores, types
 
-from annobench.evaluate.findings import judge, read_findings
-from annobench.papers.huang2021 import rules as huang_rules
-from annobench.papers.huang2021.panels import PACKAGES, PORTS
+from annobench.bench.evaluate.findings import judge, read_findings
+from annobench.bench.papers.huang2021 import rules as huang_rules
+from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS
 
 FINDINGS = read_findings(Path(huang_rules.__file__).with_name("findings.yaml"))
 CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config/paper.yaml").read_text())

@@ -4,11 +4,11 @@ from made_up import run, scores, types
 from scipy import stats
 from sklearn.metrics import adjusted_rand_score, f1_score, v_measure_score
 
-from annobench.metrics.labels import score
-from annobench.papers.huang2021.extra_tables import huang_tables
-from annobench.papers.huang2021.panels import PACKAGES, PORTS, panels, paper_methods
-from annobench.papers.huang2021.wilcoxon import holm, signed_rank_test, wilcoxon_tests
-from annobench.statistics.ranks import rank_methods
+from annobench.bench.metrics.labels import score
+from annobench.bench.papers.huang2021.extra_tables import huang_tables
+from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS, panels, paper_methods
+from annobench.bench.papers.huang2021.wilcoxon import holm, signed_rank_test, wilcoxon_tests
+from annobench.bench.statistics.ranks import rank_methods
 
 
 def ranked(rows, by_type=(), panel="all"):

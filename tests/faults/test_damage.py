@@ -9,9 +9,9 @@ from commands import BIN, config_file, on_a_small_disk, repeatable_scores, succe
 from misbehaving import method
 from toy import run_stages, toy_config
 
-from annobench.config.load import load_study
+from annobench.bench.config.load import load_study
+from annobench.bench.plan.jobs import Plan
 from annobench.errors import InputError
-from annobench.plan.jobs import Plan
 
 
 def run_line(folder, config):
@@ -97,7 +97,7 @@ def test_a_damaged_input_is_named(tmp_path):
 
 
 def test_a_damaged_hash_or_journal_is_passed_over(tmp_path, monkeypatch):
-    monkeypatch.setattr("annobench.plan.inputs._LARGE", 10_000)
+    monkeypatch.setattr("annobench.support.hashes._LARGE", 10_000)
     config = toy_config(tmp_path, run={"experiments": ["intra"], "datasets": ["one"]})
     before = run_stages(config)["scores"]
     for memo in (tmp_path / "cache" / "hashes").iterdir():

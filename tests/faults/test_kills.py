@@ -16,7 +16,7 @@ from commands import BIN, command, config_file, repeatable_scores, succeeds
 from misbehaving import method
 from toy import toy_config
 
-from annobench.plan.journal import noted_runs
+from annobench.bench.plan.journal import noted_runs
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
 

@@ -3,10 +3,10 @@
 import pytest
 from toy import toy_config
 
-from annobench.config.load import load_study
+from annobench.bench.config.load import load_study
+from annobench.bench.plan.jobs import Plan
+from annobench.bench.plan.resources import Requests
 from annobench.errors import InputError
-from annobench.plan.jobs import Plan
-from annobench.plan.resources import Requests
 
 
 def simulated(**simulation):

@@ -12,8 +12,8 @@ import pytest
 from commands import BIN, config_file
 from toy import toy_config
 
-from annobench import caches
 from annobench.project import PACKAGE
+from annobench.support import caches
 
 OWN_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
 CACHE_VARIABLES = ("XDG_", "NUMBA_CACHE", "MPLCONFIG", "CELLTYPIST")
@@ -80,9 +80,9 @@ def test_a_notebook_that_imported_numba_first_reads_the_cache_and_compiles(read_
     (tmp_path / "home" / ".cache" / "annobench" / "downloads" / "a").write_text("content")
     script = """
 import numba, annobench.methods.steps.expression, scanpy
-from annobench.config.datasets import Source
-from annobench.config.study import Study
-from annobench.data.download import fetch
+from annobench.io.sources import Source
+from annobench.bench.config.study import Study
+from annobench.io.download import fetch
 print(fetch(Source(file="a"), Study().cache).read_text())
 """
     assert read_only(sys.executable, "-c", script) == "content\n"

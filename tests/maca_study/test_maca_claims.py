@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from annobench.evaluate.findings import judge, read_findings
-from annobench.papers.maca2022 import published
-from annobench.papers.maca2022 import rules as maca_rules
+from annobench.bench.evaluate.findings import judge, read_findings
+from annobench.bench.papers.maca2022 import published
+from annobench.bench.papers.maca2022 import rules as maca_rules
 
 FINDINGS = read_findings(Path(maca_rules.__file__).with_name("findings.yaml"))
 SIX = list(published.DATASETS)

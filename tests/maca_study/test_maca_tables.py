@@ -9,19 +9,19 @@ from matplotlib import rc_context
 from sklearn.metrics import adjusted_rand_score
 from toy import run_stages, toy_cells
 
-from annobench.config.load import load_study
+from annobench.bench.config.load import load_study
+from annobench.bench.papers.maca2022 import from_cells, svm_analysis
+from annobench.bench.papers.maca2022.figures import FIGURES
+from annobench.bench.papers.maca2022.runs import dataset_table
+from annobench.bench.papers.maca2022.svm import svm_accuracies
+from annobench.bench.papers.maca2022.table_1 import table_1
+from annobench.bench.plan.jobs import Plan
+from annobench.bench.plan.manifest import manifest
+from annobench.bench.report.gallery import save
+from annobench.bench.report.results import Results, write_tables
+from annobench.bench.stages import analysis
 from annobench.errors import InputError
-from annobench.papers.maca2022 import from_cells, svm_analysis
-from annobench.papers.maca2022.figures import FIGURES
-from annobench.papers.maca2022.runs import dataset_table
-from annobench.papers.maca2022.svm import svm_accuracies
-from annobench.papers.maca2022.table_1 import table_1
-from annobench.plan.jobs import Plan
-from annobench.plan.manifest import manifest
-from annobench.report.gallery import save
-from annobench.report.results import Results, write_tables
-from annobench.report.style import RC
-from annobench.stages import analysis
+from annobench.support.figure_style import RC
 from annobench.tables import read_table, write_table
 
 TYPES = ("alpha", "beta", "T cell")

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from annobench.config.load import load_study
+from annobench.bench.config.load import load_study
+from annobench.bench.evaluate.ontology import CellOntology, ontology_tables, plain
 from annobench.errors import InputError
-from annobench.evaluate.ontology import CellOntology, ontology_tables, plain
-from annobench.evaluate.ontology_names import NAMES
+from annobench.labels.ontology_names import NAMES
 
 B_CELL, T_CELL = "CL:0000236", "CL:0000084"
 

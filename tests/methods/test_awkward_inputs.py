@@ -7,12 +7,12 @@ from r_packages import require_r
 from recorded import as_method_input
 from toy import toy_cells
 
-from annobench.config.load import load_study
+from annobench.bench.config.load import load_study
+from annobench.bench.plan.methods import python_versions
 from annobench.errors import NotApplicableError
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
 from annobench.methods.ports.garnett.method import TrainingError
-from annobench.plan.methods import python_versions
 
 STUDY = load_study({})
 INPUTS = {

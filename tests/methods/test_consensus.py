@@ -2,7 +2,7 @@ import pytest
 from recorded import as_method_input
 from toy import toy_cells
 
-from annobench.config.load import load_study
+from annobench.bench.config.load import load_study
 from annobench.errors import InputError
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method

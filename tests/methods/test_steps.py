@@ -13,8 +13,8 @@ from recorded import (
 from scipy.spatial.distance import cdist
 from scipy.stats import mannwhitneyu
 
-from annobench.config.methods import MethodSpec
 from annobench.methods.calling import call_method
+from annobench.methods.record import MethodSpec
 from annobench.methods.steps.expression import log_normalised, pseudo_bulk, type_codes
 from annobench.methods.steps.markers import contrast, rank_sum_p_values, top_markers
 from annobench.methods.steps.neighbours import nearest

@@ -5,10 +5,10 @@ import pytest
 from r_packages import require_r
 from recorded import agreement, as_method_input, load_case, recorded_labels, recorded_markers
 
-from annobench.config.methods import built_in_methods
 from annobench.errors import NotApplicableError
 from annobench.methods.r_function import load
-from annobench.rbridge.packages import r_versions
+from annobench.methods.rbridge.packages import r_versions
+from annobench.methods.record import built_in_methods
 
 AUTHORS_SEED = 3456
 

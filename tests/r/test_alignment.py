@@ -5,10 +5,10 @@ import pytest
 from r_packages import require_r
 from recorded import agreement, as_method_input
 
-from annobench.config.methods import built_in_methods
+from annobench.bench.tasks.alignment import align
 from annobench.errors import NotApplicableError
 from annobench.methods.r_function import load
-from annobench.tasks.alignment import align
+from annobench.methods.record import built_in_methods
 
 GENES = [f"gene_{number}" for number in range(300)]
 

@@ -11,12 +11,12 @@ import pytest
 from r_packages import require_r
 from recorded import as_method_input
 
-from annobench.config.methods import MethodSpec
 from annobench.errors import InputError, NotApplicableError, NotInstalledError
 from annobench.methods.r_function import load
-from annobench.rbridge import convert
-from annobench.rbridge.packages import r_versions
-from annobench.rbridge.session import RError
+from annobench.methods.rbridge import convert
+from annobench.methods.rbridge.packages import r_versions
+from annobench.methods.rbridge.session import RError
+from annobench.methods.record import MethodSpec
 
 GENES = ["a_b", "A-B", "low_x", "1|é"]
 TYPES = ["γδ T", "NA", "B, naive.1"]
@@ -201,7 +201,7 @@ def test_start_ignores_the_folder_and_leaves_nothing(tmp_path):
     (tmp_path / "m.R").write_text('plot(1); f <- function() "é"', encoding="utf-8")
     before = set(tmp_path.iterdir())
     script = (
-        "from pathlib import Path; from annobench.rbridge import packages, session\n"
+        "from pathlib import Path; from annobench.methods.rbridge import packages, session\n"
         "assert packages.r_versions([])['R']\n"
         "assert session.call(session.load_function(Path('m.R'), 'f'))[0] == '\\xe9'"
     )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from r_packages import require_r
 
-from annobench.simulate.splatter import splatter
+from annobench.bench.simulate.splatter import splatter
 
 
 @pytest.fixture(autouse=True)

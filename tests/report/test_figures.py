@@ -9,12 +9,18 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba
 from matplotlib.text import Text
 
-from annobench.config.methods import built_in_methods
-from annobench.papers.huang2021.figures import FIGURES, comparison, ranks, rare_unknown, series
-from annobench.report import gallery
-from annobench.report.figures import costs
-from annobench.report.figures.experiments import experiment_figure
-from annobench.report.style import FAILED_GREY, RC, looks, short_names
+from annobench.bench.papers.huang2021.figures import (
+    FIGURES,
+    comparison,
+    ranks,
+    rare_unknown,
+    series,
+)
+from annobench.bench.report import gallery
+from annobench.bench.report.figures import costs
+from annobench.bench.report.figures.experiments import experiment_figure
+from annobench.methods.record import built_in_methods
+from annobench.support.figure_style import FAILED_GREY, RC, looks, short_names
 
 FAILED = {"status": "failed", "reason": "boom"}
 

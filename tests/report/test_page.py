@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from made_up_study import run, write_study
 
+from annobench.bench.evaluate.findings import COLUMNS
+from annobench.bench.plan.orders import ResultsOrder
+from annobench.bench.report import gallery
+from annobench.bench.report.figures import ranks
+from annobench.bench.report.summary import summary
+from annobench.bench.stages import report
 from annobench.errors import InputError
-from annobench.evaluate.findings import COLUMNS
-from annobench.plan.orders import ResultsOrder
-from annobench.report import gallery
-from annobench.report.figures import ranks
-from annobench.report.summary import summary
-from annobench.stages import report
 
 MARKUP = '<img src=x onerror="alert(1)">'
 MISSING = {"status": "not_installed", "reason": "needs Seurat: it is on CRAN"}

@@ -8,11 +8,11 @@ import yaml
 from r_packages import require_r
 from toy import toy_cells, toy_config
 
+from annobench.bench.config.load import load_study
+from annobench.bench.method_checks import run_checks
+from annobench.bench.plan.methods import python_versions
 from annobench.cli.main import main
-from annobench.config.load import load_study
-from annobench.methods.checks import run_checks
 from annobench.methods.loading import load_method
-from annobench.plan.methods import python_versions
 
 STUDY = load_study({})
 

@@ -14,8 +14,8 @@ import pandas as pd
 from commands import BIN, command, config_file, path_without_r, succeeds
 from toy import toy_config
 
-from annobench.plan.code import code_behind
 from annobench.project import PACKAGE, ROOT, SNAKEFILE
+from annobench.support.source_code import code_behind
 
 
 def test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r(tmp_path):

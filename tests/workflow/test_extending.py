@@ -10,13 +10,13 @@ from annobench.project import ROOT
 
 NEW_FILES = {
     "metrics/alphas.py": """
-from annobench.metrics import Metric
+from annobench.bench.metrics import Metric
 
 METRICS = [Metric("alphas", "Share called alpha", lambda cells: (cells["label"] == "alpha").mean())]
 """,
     "designs/backwards.py": """
-from annobench.config.experiments import ExperimentSpec
-from annobench.tasks.task import Task
+from annobench.bench.config.experiments import ExperimentSpec
+from annobench.bench.tasks.task import Task
 
 class Backwards(ExperimentSpec):
     question = "Does it work the other way round?"
@@ -29,7 +29,7 @@ DESIGN = Backwards
 """,
     "papers/toy2030/__init__.py": """
 from pathlib import Path
-from annobench.paper import Paper
+from annobench.bench.paper import Paper
 
 HERE = Path(__file__).parent
 PAPER = Paper(
@@ -45,7 +45,7 @@ findings:
   T1: {finding: All are alpha., published: All., rule: Over 90%., checks: [{rule: most}]}
 """,
     "papers/toy2030/rules.py": """
-from annobench.evaluate.findings import Result
+from annobench.bench.evaluate.findings import Result
 
 RULES = {"most": lambda tables: Result(bool(tables["scores"]["alphas"].min() > 0.9), "All", "Toy")}
 """,
@@ -58,8 +58,8 @@ def test_a_third_paper_with_its_own_design_and_metric(tmp_path):
         shutil.copytree(ROOT / name, copy / name)
     shutil.copy(ROOT / "Snakefile", copy)
     for name, text in NEW_FILES.items():
-        (copy / "src/annobench" / name).parent.mkdir(exist_ok=True)
-        (copy / "src/annobench" / name).write_text(text)
+        (copy / "src/annobench/bench" / name).parent.mkdir(exist_ok=True)
+        (copy / "src/annobench/bench" / name).write_text(text)
     config = toy_config(tmp_path, run={"papers": ["toy2030"], "experiments": ["swap"]})
     words = ["annobench", "run", "--cores", "2", *config_file(tmp_path, config)]
     succeeds(tmp_path, *words, PYTHONPATH=str(copy / "src"))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from commands import succeeds
 
-from annobench.plan.records import read_records
+from annobench.bench.plan.records import read_records
 
 ARCHIVE = Path(__file__).parents[1] / "data" / "format-1.tar.gz"
 

@@ -7,7 +7,7 @@ from r_packages import require_r
 from recorded import shared
 from toy import run_stages, toy_config
 
-from annobench.config.load import read_config
+from annobench.bench.config.load import read_config
 from annobench.project import ROOT
 
 

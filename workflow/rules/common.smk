@@ -1,4 +1,4 @@
-from annobench.plan.workflow import Rules
+from annobench.bench.plan.workflow import Rules
 
 # `config` holds only the user's settings; the plan lays them over config/config.yaml.
 RULES = Rules(workflow, config)
@@ -12,7 +12,7 @@ def stage(name):
         [
             "ANNOBENCH_THREADS={threads}",
             python,
-            "-m annobench.stages",
+            "-m annobench.bench.stages",
             name,
             "{output:q} {log:q} <<< {params.order:q}",
         ]

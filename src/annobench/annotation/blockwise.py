@@ -6,15 +6,15 @@ import numpy as np
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.config.methods import MethodSpec
-from annobench.data.in_blocks import BLOCK_CELLS, CountBlocks
-from annobench.data.pairing import Pair, holds_counts
-from annobench.data.samples import SAMPLED_CELLS
-from annobench.display import progress
 from annobench.errors import NotApplicableError
+from annobench.genes.pairing import Pair, holds_counts
+from annobench.io.blocks import BLOCK_CELLS, CountBlocks
+from annobench.io.sampling import SAMPLED_CELLS
 from annobench.methods.calling import call_method, check_applicable, checked_params
 from annobench.methods.contract import Prediction
-from annobench.threads import blocks, in_threads
+from annobench.methods.record import MethodSpec
+from annobench.support.display import progress
+from annobench.support.threads import blocks, in_threads
 
 LEAST_CELLS = {"sampled": SAMPLED_CELLS, "cells": 20_000}
 REFITTED_CELLS = 20_000  # in a block of a method with no separate fit

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from annobench.annotation.labelling import Labeller
-from annobench.annotation.model import Model
-from annobench.annotation.training import DEFAULT_METHODS, Source, method_for, train_model
-from annobench.config.methods import MethodSpec
-from annobench.config.study import Study
-from annobench.data.markers import marker_lists
+from annobench.bench.config.study import Study
+from annobench.bench.plan.methods import missing_for
 from annobench.errors import InputError, NotInstalledError, offering, setting
-from annobench.plan.methods import missing_for
+from annobench.io.markers import marker_lists
+from annobench.methods.record import MethodSpec
+from annobench.references.model import Model
+from annobench.references.training import DEFAULT_METHODS, Source, method_for, train_model
 
 
 def choose_labeller(

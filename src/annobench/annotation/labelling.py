@@ -15,25 +15,25 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.annotation.blockwise import LEAST_CELLS, label_in_blocks
-from annobench.annotation.model import Model
 from annobench.annotation.novel_groups import describe_novel_groups
-from annobench.config.datasets import Orientation
-from annobench.config.methods import MethodSpec
-from annobench.data.gene_names import described_genes
-from annobench.data.genes import match_markers
-from annobench.data.in_blocks import CountBlocks
-from annobench.data.load import counts_of, load_counts
-from annobench.data.pairing import Pair, empty_cells_note, measured_genes, pair_up, with_genes
-from annobench.data.readers import read_any
-from annobench.data.samples import sample_rows
-from annobench.data.stored import opened
-from annobench.data.unreadable import reading
+from annobench.bench.runner.predictions import as_table
+from annobench.bench.runner.run import outcome_of
 from annobench.errors import InputError
+from annobench.genes.matching import match_markers
+from annobench.genes.names import described_genes
+from annobench.genes.pairing import Pair, empty_cells_note, measured_genes, pair_up, with_genes
+from annobench.io.blocks import CountBlocks
+from annobench.io.load import counts_of, load_counts
+from annobench.io.on_disk import opened
+from annobench.io.readers import read_any
+from annobench.io.sampling import sample_rows
+from annobench.io.sources import Orientation
+from annobench.io.unreadable import reading
 from annobench.methods.calling import call_method
 from annobench.methods.contract import Markers, Prediction
 from annobench.methods.loading import load_method
-from annobench.runner.predictions import as_table
-from annobench.runner.run import outcome_of
+from annobench.methods.record import MethodSpec
+from annobench.references.model import Model
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.data.gene_names import described_genes
+from annobench.genes.names import described_genes
 from annobench.methods.adaptive.features import shares
 
 GENES_SHOWN = 10

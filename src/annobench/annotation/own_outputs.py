@@ -3,9 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from annobench.caches import cache_folder, can_write
 from annobench.errors import InputError
-from annobench.plan.inputs import content_hash
+from annobench.support.caches import cache_folder, can_write
+from annobench.support.hashes import content_hash
 
 
 def check_replaceable(out: Path, cache: Path, option: str = "--out") -> None:

@@ -20,7 +20,7 @@ from annobench.methods.adaptive.features import log_moments, logs, shapes, share
 from annobench.methods.adaptive.genes import query_genes
 from annobench.methods.adaptive.neighbours import NEIGHBOURS, Neighbourhoods
 from annobench.methods.contract import Markers
-from annobench.report.style import label_columns, new_figure, short, short_names, text_width
+from annobench.support.figure_style import label_columns, new_figure, short, short_names, text_width
 
 MOST_TYPES = 30
 MOST_GROUPS = 8

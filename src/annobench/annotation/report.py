@@ -16,10 +16,10 @@ from matplotlib.figure import Figure
 from annobench.annotation import pictures
 from annobench.annotation.labelling import Annotation, Labeller
 from annobench.annotation.summary import counts_by_type
-from annobench.files import atomic
 from annobench.methods.contract import Markers
 from annobench.project import PACKAGE
-from annobench.report.style import RC
+from annobench.support.figure_style import RC
+from annobench.support.files import atomic
 
 DRAWN_CELLS = 4000
 PIXELS_PER_INCH = 140
@@ -58,7 +58,7 @@ class Report:
             }
             images = {name: [*map(_image, drawn)] for name, drawn in figures.items()}
         templates = Environment(
-            loader=FileSystemLoader([Path(__file__).parent, PACKAGE / "report/templates"]),
+            loader=FileSystemLoader([Path(__file__).parent, PACKAGE / "bench/report/templates"]),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,

@@ -18,13 +18,13 @@ from anndata import AnnData
 from anndata.io import read_elem, write_elem
 
 from annobench.annotation.labelling import Annotation
-from annobench.caches import cache_folder
-from annobench.data.readers import read_any
-from annobench.data.stored import current_zarr, is_current_h5ad
 from annobench.errors import InputError
-from annobench.files import atomic, clear_abandoned
+from annobench.io.on_disk import current_zarr, is_current_h5ad
+from annobench.io.readers import read_any
+from annobench.support.caches import cache_folder
+from annobench.support.files import atomic, clear_abandoned
+from annobench.support.threads import blocks
 from annobench.tables import write_table
-from annobench.threads import blocks
 
 KEY = "annobench"
 COPIED_VALUES = 2**24

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from annobench.annotation.choosing import choose_labeller
 from annobench.annotation.labelling import Annotation, Labeller
-from annobench.annotation.model import read_model
 from annobench.annotation.own_outputs import check_replaceable, remember_as_ours
 from annobench.annotation.writing import write_annotation
+from annobench.bench.config.study import Study
+from annobench.cli.messages import describe_query, describe_references, show_result, tell
 from annobench.cli.options import params_from, study_from
-from annobench.cli.telling import describe_query, describe_references, show_result, tell
-from annobench.config.study import Study
 from annobench.errors import InputError, offering
-from annobench.files import clear_abandoned
+from annobench.references.model import read_model
+from annobench.support.files import clear_abandoned
 
 _OPTIONS = {
     name: f"--{name.replace('_', '-')}"

@@ -7,22 +7,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from annobench.caches import cache_folder
+from annobench.bench.config.experiments import design_of
+from annobench.bench.evaluate.ontology import CellOntology
+from annobench.bench.evaluate.vocabularies import disagreements
+from annobench.bench.plan.jobs import Job, Plan
+from annobench.bench.plan.orders import BuildOrder, DatasetOrder
+from annobench.bench.plan.outdir import outdir_problems
+from annobench.bench.plan.selection import SPLIT_THE_STUDY, Batch, expected_tasks
+from annobench.bench.stages import dataset
+from annobench.bench.store import read_frames
+from annobench.bench.tasks.build import build_tasks
+from annobench.bench.tasks.task import SUMMARY_FILE, read_summary
 from annobench.cli.options import study_from
-from annobench.config.experiments import design_of
-from annobench.data.store import read_frames
 from annobench.errors import InputError, NotInstalledError
-from annobench.evaluate.ontology import CellOntology
-from annobench.evaluate.vocabularies import disagreements
-from annobench.limits import check_limit
-from annobench.plan.environments import ready
-from annobench.plan.jobs import Job, Plan
-from annobench.plan.orders import BuildOrder, DatasetOrder
-from annobench.plan.outdir import outdir_problems
-from annobench.plan.selection import SPLIT_THE_STUDY, Batch, expected_tasks
-from annobench.stages import dataset
-from annobench.tasks.build import build_tasks
-from annobench.tasks.task import SUMMARY_FILE, read_summary
+from annobench.methods.environments import ready
+from annobench.support.caches import cache_folder
+from annobench.support.limits import check_limit
 
 
 def main(arguments: Namespace) -> None:

@@ -3,11 +3,11 @@
 import sys
 from argparse import Namespace
 
+from annobench.bench.method_checks import checks_for, run_checks
+from annobench.bench.plan.methods import inspect_methods
 from annobench.cli.options import study_from
 from annobench.errors import InputError, NotInstalledError, unknown_name
-from annobench.methods.checks import checks_for, run_checks
 from annobench.methods.loading import load_method
-from annobench.plan.methods import inspect_methods
 
 
 def main(arguments: Namespace) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from annobench.config.load import load_study, read_config
-from annobench.config.study import Study
+from annobench.bench.config.load import load_study, read_config
+from annobench.bench.config.study import Study
 from annobench.errors import InputError
 from annobench.project import CONFIGS
 

@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
+from annobench.bench.config.load import read_config
+from annobench.bench.plan.launch import launch
 from annobench.cli.options import config_path
-from annobench.config.load import read_config
-from annobench.plan.launch import launch
 from annobench.project import PROFILES, ROOT
 
 

@@ -4,10 +4,10 @@ import signal
 from argparse import Namespace
 
 from annobench.annotation.own_outputs import check_replaceable, remember_as_ours
-from annobench.annotation.training import DEFAULT_METHODS, train_model
+from annobench.cli.messages import describe_references, tell
 from annobench.cli.options import params_from, study_from
-from annobench.cli.telling import describe_references, tell
 from annobench.errors import InputError, offering
+from annobench.references.training import DEFAULT_METHODS, train_model
 
 
 def main(arguments: Namespace) -> None:

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.config.methods import MethodSpec
-from annobench.data.pairing import holds_counts
 from annobench.errors import InputError, NotApplicableError, unknown_name
+from annobench.genes.pairing import holds_counts
 from annobench.methods.contract import Markers, Prediction
+from annobench.methods.record import MethodSpec
 
 
 def call_method(

@@ -17,12 +17,12 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.config.methods import INPUTS, PLACEHOLDER, MethodSpec
 from annobench.errors import NotApplicableError, NotInstalledError
 from annobench.methods.calling import as_prediction
 from annobench.methods.contract import Prediction
-from annobench.plan.code import module_file
-from annobench.plan.environments import activated, ready
+from annobench.methods.environments import activated, ready
+from annobench.methods.record import INPUTS, PLACEHOLDER, MethodSpec
+from annobench.support.source_code import module_file
 
 DECLINED = 3  # the exit code of a program that can't take the task
 _BRIDGE = Path(__file__).with_name("in_environment.py")

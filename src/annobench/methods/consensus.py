@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.config.methods import MethodSpec
 from annobench.errors import NotApplicableError
 from annobench.methods.calling import call_method
 from annobench.methods.contract import Prediction
+from annobench.methods.record import MethodSpec
 
 
 def annotate(

@@ -15,7 +15,7 @@ from annobench.errors import NotApplicableError
 from annobench.methods.contract import Prediction
 from annobench.methods.steps.expression import log_normalised, type_codes
 from annobench.methods.steps.variable_genes import shared_variable_genes
-from annobench.threads import blocks
+from annobench.support.threads import blocks
 
 N_GENES = 2000
 N_COMPONENTS = 30

@@ -11,8 +11,8 @@ from types import ModuleType
 
 from platformdirs import user_cache_path
 
-from annobench.config.methods import MethodSpec
 from annobench.errors import InputError, unknown_name
+from annobench.methods.record import MethodSpec
 from annobench.project import PACKAGE
 
 
@@ -46,7 +46,9 @@ def load_function(source: str) -> Callable:
     if not module.startswith("annobench."):
         # Python's cache misses an edit of the user's modules that keeps the size within a second.
         # By name, so that a change in planning reruns no method.
-        code = importlib.import_module("annobench.plan.methods").code_of(MethodSpec(python=source))
+        code = importlib.import_module("annobench.bench.plan.methods").code_of(
+            MethodSpec(python=source)
+        )
         for path in code.files:
             if path.suffix == ".py" and not path.is_relative_to(PACKAGE):
                 with suppress(OSError):

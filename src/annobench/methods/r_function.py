@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.config.methods import INPUTS, MethodSpec
 from annobench.methods.contract import Markers, Prediction
-from annobench.rbridge import convert, session
-from annobench.rbridge.aliases import Aliases, numbered
-from annobench.rbridge.session import RObject
+from annobench.methods.rbridge import convert, session
+from annobench.methods.rbridge.aliases import Aliases, numbered
+from annobench.methods.rbridge.session import RObject
+from annobench.methods.record import INPUTS, MethodSpec
 
 
 def load(spec: MethodSpec) -> Callable[..., Prediction]:

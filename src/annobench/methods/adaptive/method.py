@@ -7,16 +7,16 @@ from scipy import sparse
 from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
-from annobench.config.methods import built_in_methods
-from annobench.data.samples import balanced_sample, sample_rows
 from annobench.errors import NotApplicableError
+from annobench.io.sampling import balanced_sample, sample_rows
 from annobench.methods.adaptive import novelty
 from annobench.methods.adaptive.features import best_two, logs, shapes, shares, type_means
 from annobench.methods.adaptive.genes import marker_genes, query_genes
 from annobench.methods.adaptive.neighbours import Neighbourhoods, alike, smoothed
 from annobench.methods.adaptive.ridge import Classifier, Ridge
 from annobench.methods.contract import STATUSES, Prediction
-from annobench.threads import blocks, map_cells
+from annobench.methods.record import built_in_methods
+from annobench.support.threads import blocks, map_cells
 
 ROUNDS = 3
 BLOCK_CELLS = 1024

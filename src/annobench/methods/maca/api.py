@@ -11,15 +11,15 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.data.counts import plan_reading
-from annobench.data.genes import match_markers
-from annobench.data.markers import marker_lists
-from annobench.data.notes import counted, some
-from annobench.data.pairing import measured_genes, with_genes
-from annobench.data.values import Values, kind_of_values
 from annobench.errors import InputError, unknown_name
+from annobench.genes.matching import match_markers
+from annobench.genes.pairing import measured_genes, with_genes
+from annobench.io.counts import plan_reading
+from annobench.io.markers import marker_lists
+from annobench.io.values import Values, kind_of_values
 from annobench.methods.contract import Markers
 from annobench.methods.maca.method import NEIGHBOURS, RESOLUTIONS, annotate
+from annobench.support.notes import counted, some
 
 
 def _chosen_matrix(adata: AnnData, layer: str | None, use_raw: bool) -> tuple[Any, pd.DataFrame]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from annobench.kernels import kernel
 from annobench.methods.steps.louvain import louvain
-from annobench.threads import blocks, map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks, map_threads
 
 # Cells are split into groups of about GROUP_CELLS, and each cell searches the PROBES groups with
 # the nearest centres. Up to GROUP_CELLS x PROBES cells, the search is therefore exact.

@@ -6,10 +6,10 @@ import numpy as np
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.kernels import kernel
 from annobench.methods.steps.expression import SIZE_FACTOR, cell_totals, is_aligned
 from annobench.methods.steps.marker_sets import MarkerSets
-from annobench.threads import blocks, map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks, map_threads
 
 BLOCK_CELLS = 4096
 BACKGROUND_QUANTILE = 0.95

@@ -7,12 +7,12 @@ from scipy import sparse, stats
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from annobench.errors import NotApplicableError
-from annobench.kernels import kernel
 from annobench.methods.contract import Markers, Prediction
 from annobench.methods.steps.expression import SIZE_FACTOR, cell_totals
 from annobench.methods.steps.marker_sets import MarkerSets, without_repeats
 from annobench.methods.steps.neighbours import nearest
-from annobench.threads import blocks
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks
 
 DIMENSIONS = 50
 SIGNATURE_GENES = 200

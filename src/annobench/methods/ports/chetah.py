@@ -18,7 +18,7 @@ from annobench.methods.steps.ranks import (
     spearman_on_genes,
     top_positions,
 )
-from annobench.threads import blocks, map_cells, map_threads
+from annobench.support.threads import blocks, map_cells, map_threads
 
 N_GENES = 200
 LEAST_CONFIDENCE = 0.1

@@ -7,7 +7,7 @@ from scipy.optimize import nnls
 from annobench.methods.contract import Prediction
 from annobench.methods.ports.cp_signature import check_independent, from_weights, signature
 from annobench.methods.steps.expression import log_normalised
-from annobench.threads import map_cells
+from annobench.support.threads import map_cells
 
 CELLS_PER_BLOCK = 256
 EXCHANGES = 12

@@ -9,7 +9,7 @@ from annobench.methods.ports import rpc_many_types
 from annobench.methods.ports.cp_signature import check_independent, from_weights, signature
 from annobench.methods.ports.rpc_huber import huber_regressions
 from annobench.methods.steps.expression import log_normalised
-from annobench.threads import map_cells
+from annobench.support.threads import map_cells
 
 CELLS_PER_BLOCK = 64
 MANY_TYPES = 60

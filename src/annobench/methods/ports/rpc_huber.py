@@ -6,7 +6,7 @@ answer, and a general robust regression would give another.
 
 import numpy as np
 
-from annobench.kernels import kernel
+from annobench.support.kernels import kernel
 
 HUBER_CONSTANT = 1.345
 NORMAL_MEDIAN_DEVIATION = 0.6745

@@ -6,13 +6,13 @@ gradients need only matrix products, and each round's step starts from the one b
 
 import numpy as np
 
-from annobench.kernels import kernel
 from annobench.methods.ports.rpc_huber import (
     HUBER_CONSTANT,
     MAX_ROUNDS,
     NORMAL_MEDIAN_DEVIATION,
     TOLERANCE,
 )
+from annobench.support.kernels import kernel
 
 STEP_TOLERANCE = 0.005  # the next round makes up for what a step misses
 MOST_ITERATIONS = 200

@@ -13,7 +13,7 @@ from annobench.methods.contract import Markers, Prediction
 from annobench.methods.ports.sccatch_clusters import seurat_clusters
 from annobench.methods.steps.expression import log_normalised
 from annobench.methods.steps.marker_sets import MarkerSets
-from annobench.threads import blocks
+from annobench.support.threads import blocks
 
 LEAST_SHARE = 0.25
 LEAST_DIFFERENCE = 0.25

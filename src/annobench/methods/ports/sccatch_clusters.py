@@ -10,7 +10,7 @@ from annobench.methods.steps.louvain import louvain
 from annobench.methods.steps.neighbours import nearest
 from annobench.methods.steps.pca import singular_vectors
 from annobench.methods.steps.variable_genes import variable_genes
-from annobench.threads import blocks
+from annobench.support.threads import blocks
 
 COMPONENTS = 10
 NEIGHBOURS = 20

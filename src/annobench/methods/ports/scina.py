@@ -10,10 +10,10 @@ import numpy as np
 from anndata import AnnData
 
 from annobench.errors import NotApplicableError
-from annobench.kernels import kernel
 from annobench.methods.contract import Markers, Prediction
 from annobench.methods.steps.expression import log_normalised
-from annobench.threads import blocks
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks
 
 MAX_ITERATIONS = 100
 STABLE_ITERATIONS = 10

@@ -6,13 +6,13 @@ import numpy as np
 from anndata import AnnData
 
 from annobench.errors import NotApplicableError
-from annobench.kernels import kernel
 from annobench.methods.contract import Prediction
 from annobench.methods.ports.scmap_kmeans import kmeans
 from annobench.methods.ports.scmap_search import N_SLOTS, CellIndex, search
 from annobench.methods.steps.expression import log_normalised, pseudo_bulk, type_codes
 from annobench.methods.steps.ranks import top_positions
-from annobench.threads import map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import map_threads
 
 N_GENES = 500
 GENES_PER_CHUNK = 10

@@ -5,8 +5,8 @@ scikit-learn has only Lloyd's rule, which stops at poorer partitions.
 
 import numpy as np
 
-from annobench.kernels import kernel
-from annobench.threads import blocks
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks
 
 MOST_ROUNDS = 50
 MOST_SWEEPS = 50

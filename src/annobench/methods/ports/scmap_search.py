@@ -6,9 +6,9 @@ import numpy as np
 from anndata import AnnData
 
 from annobench.errors import NotApplicableError
-from annobench.kernels import kernel
 from annobench.methods.steps.expression import log_normalised
-from annobench.threads import map_cells
+from annobench.support.kernels import kernel
+from annobench.support.threads import map_cells
 
 N_SLOTS = 10
 CELLS_PER_BLOCK = 64

@@ -5,11 +5,11 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.errors import NotApplicableError
-from annobench.kernels import kernel
 from annobench.methods.contract import Prediction
 from annobench.methods.ports.seurat_anchors import K_SCORE, Anchors, embed, find_anchors
 from annobench.methods.steps.expression import type_codes
 from annobench.methods.steps.neighbours import nearest
+from annobench.support.kernels import kernel
 
 K_WEIGHT = 50
 BANDWIDTH = 4  # (2 / sd.weight)^2

@@ -10,7 +10,7 @@ from annobench.methods.steps.expression import log_normalised
 from annobench.methods.steps.neighbours import nearest
 from annobench.methods.steps.pca import singular_vectors
 from annobench.methods.steps.variable_genes import shared_variable_genes
-from annobench.threads import blocks, map_threads
+from annobench.support.threads import blocks, map_threads
 
 DIMENSIONS = 30
 SCALE_CAP = 10

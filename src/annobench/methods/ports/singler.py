@@ -13,7 +13,7 @@ from annobench.methods.ports.singler_markers import (
     markers_per_pair,
 )
 from annobench.methods.steps.expression import pseudo_bulk, type_codes
-from annobench.threads import map_cells
+from annobench.support.threads import map_cells
 
 UNDEFINED_SCORE = 0.5  # what the package's distance between ranks gives for a constant cell
 PRUNING_MADS = 3 * 1.4826

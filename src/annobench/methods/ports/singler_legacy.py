@@ -13,7 +13,7 @@ from annobench.methods.ports.singler_markers import (
     markers_per_pair,
 )
 from annobench.methods.steps.expression import pseudo_bulk, type_codes
-from annobench.threads import map_cells
+from annobench.support.threads import map_cells
 
 FIRST_PASS_MARKERS = 500
 TUNING_MARKERS = 1000

@@ -6,9 +6,9 @@ import numpy as np
 from anndata import AnnData
 
 from annobench.errors import NotApplicableError
-from annobench.kernels import kernel
 from annobench.methods.steps.ranks import SortedProfiles, cell_levels
-from annobench.threads import map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import map_threads
 
 CELLS_PER_BLOCK = 128
 CLOSE_TO_BEST = 0.05

@@ -5,7 +5,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.kernels import kernel
+from annobench.support.kernels import kernel
 
 SIZE_FACTOR = 10_000
 _ROOT_OF_HALF = np.float64(0.5**0.5).view(np.int64)

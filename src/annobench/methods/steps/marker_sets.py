@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from annobench.methods.contract import Markers
-from annobench.threads import map_threads
+from annobench.support.threads import map_threads
 
 
 def without_repeats(markers: Markers) -> Markers:

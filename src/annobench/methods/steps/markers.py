@@ -6,7 +6,6 @@ import numpy as np
 from anndata import AnnData
 from scipy.special import ndtr
 
-from annobench.kernels import kernel
 from annobench.methods.steps.expression import (
     SIZE_FACTOR,
     cell_totals,
@@ -14,7 +13,8 @@ from annobench.methods.steps.expression import (
     log_normalised,
     type_codes,
 )
-from annobench.threads import blocks, map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks, map_threads
 
 MIN_CELLS = 3
 MIN_SHARE = 0.25

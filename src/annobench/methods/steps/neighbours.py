@@ -6,8 +6,8 @@ the bound can't rule out are measured in double precision, so its rounding never
 
 import numpy as np
 
-from annobench.kernels import kernel
-from annobench.threads import blocks, map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks, map_threads
 
 POINTS_PER_BLOCK = 128
 CANDIDATES_PER_BLOCK = 2048

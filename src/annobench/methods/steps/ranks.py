@@ -9,7 +9,7 @@ none of this, so counts are used as they are.
 import numpy as np
 from anndata import AnnData
 
-from annobench.kernels import kernel
+from annobench.support.kernels import kernel
 
 # Counting beats sorting unless the largest count is this many times the number of values.
 _COUNTING_RANGE = 16

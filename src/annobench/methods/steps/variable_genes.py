@@ -6,8 +6,8 @@ import numpy as np
 from anndata import AnnData
 from skmisc.loess import loess
 
-from annobench.kernels import kernel
 from annobench.methods.steps.expression import is_aligned
+from annobench.support.kernels import kernel
 
 SPAN = 0.3
 LEAST_GENES_FOR_LOESS = 20

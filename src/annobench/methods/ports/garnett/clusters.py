@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from annobench.kernels import kernel
 from annobench.methods.steps.louvain import louvain
 from annobench.methods.steps.neighbours import nearest
 from annobench.methods.steps.pca import singular_vectors
-from annobench.threads import blocks, map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks, map_threads
 
 N_COMPONENTS = 50
 N_NEIGHBOURS = 20

@@ -12,8 +12,8 @@ from itertools import islice
 import numpy as np
 from scipy.special import softmax
 
-from annobench.kernels import kernel
-from annobench.threads import map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import map_threads
 
 LASSO_SHARE = 0.3
 MOST_PASSES = 100_000

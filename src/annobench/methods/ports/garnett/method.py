@@ -14,7 +14,7 @@ from annobench.methods.contract import Markers, Prediction
 from annobench.methods.ports.garnett import elastic_net, training
 from annobench.methods.ports.garnett.clusters import cluster
 from annobench.methods.steps.expression import cell_totals
-from annobench.threads import blocks
+from annobench.support.threads import blocks
 
 CURRENT_VERSION = "0.1.24"
 LEGACY_VERSION = "0.1.4"

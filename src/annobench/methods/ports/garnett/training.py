@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from annobench.threads import blocks
+from annobench.support.threads import blocks
 
 NONE = -1
 AMBIGUOUS = -2

@@ -6,9 +6,9 @@ import numpy as np
 from anndata import AnnData
 from scipy import optimize, sparse, special
 
-from annobench.kernels import kernel
 from annobench.methods.steps.expression import SIZE_FACTOR, cell_totals, entry_logs, type_codes
-from annobench.threads import blocks
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks
 
 CELLS_PER_BLOCK = 16
 LEAST_CELLS = 3

@@ -11,7 +11,7 @@ from annobench.methods.contract import Prediction
 from annobench.methods.ports.scid.mast import find_markers
 from annobench.methods.ports.scid.mixture import classify
 from annobench.methods.steps.expression import log_normalised, type_codes
-from annobench.threads import blocks, map_threads
+from annobench.support.threads import blocks, map_threads
 
 VALUES_PER_BLOCK = 2**26
 MOST_STARTING_CELLS = 2000

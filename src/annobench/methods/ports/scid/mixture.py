@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from annobench.kernels import kernel
+from annobench.support.kernels import kernel
 
 MOST_COMPONENTS = 9
 TOLERANCE = 1e-5

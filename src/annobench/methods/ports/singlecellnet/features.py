@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from annobench.errors import NotApplicableError
-from annobench.kernels import kernel
+from annobench.support.kernels import kernel
 
 DEPTH = 1500
 LEAST_VALUE = 0.25

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from annobench.kernels import kernel
-from annobench.threads import blocks, map_threads
+from annobench.support.kernels import kernel
+from annobench.support.threads import blocks, map_threads
 
 LEAF = -1
 TREES_PER_JOB = 100

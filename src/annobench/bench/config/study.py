@@ -1,0 +1,123 @@
+"""The whole config."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_cache_path
+from pydantic import AfterValidator, Field, field_validator
+
+from annobench.bench.config.experiments import Experiment
+from annobench.bench.config.simulations import SimulationSpec
+from annobench.errors import InputError, unknown_name
+from annobench.io.sources import DatasetSpec, MarkerSpec, catalogue_entries
+from annobench.methods.record import MethodSpec
+from annobench.support.schema import Section
+
+
+def _known_term(term: str) -> str:
+    from cellxgene_ontology_guide.supported_versions import CXGSchema
+
+    term = term.strip().upper().replace("_", ":")
+    if term not in CXGSchema().ontology("CL"):
+        raise ValueError(f"{term!r} is no id of the Cell Ontology; a B cell's is CL:0000236")
+    return term
+
+
+def _known_entry(name: str) -> str:
+    if name not in catalogue_entries():
+        raise ValueError(unknown_name("catalogue entry", name, catalogue_entries()))
+    return name
+
+
+Term = Annotated[str, AfterValidator(_known_term)]
+Entry = Annotated[str, AfterValidator(_known_entry)]
+
+
+class PairSpec(Section):
+    reference: str | Annotated[list[str], Field(min_length=1)]  # several are pooled
+    query: str
+
+    @property
+    def references(self) -> list[str]:
+        return (
+            [self.reference]
+            if isinstance(self.reference, str)
+            else [*dict.fromkeys(self.reference)]
+        )
+
+
+class MetricSpec(Section):
+    python: str = Field(pattern=".+:.+")  # `file.py:function` or `package.module:function`
+    lower_is_better: bool = False
+    title: str = ""
+    files: list[Path] = []  # that it reads; a change scores the runs again
+
+
+class Limits(Section):
+    """What one run of one method may take."""
+
+    timeout_s: float = Field(default=3600, gt=0)
+    memory_mb: float = Field(default=16000, gt=0)
+
+
+class Budget(Section):
+    """What the user is ready to spend on one run; the report recommends a method within it."""
+
+    seconds: float | None = Field(default=None, gt=0)
+    memory_mb: float | None = Field(default=None, gt=0)
+
+
+class Selection(Section):
+    """Which of the definitions run."""
+
+    papers: list[str] = []  # whose findings, tables and figures are made
+    experiments: list[str] = []
+    datasets: list[str] = []
+    pairs: list[str] = []
+    markers: list[str] = []
+    methods: list[str] | None = None
+
+
+class Study(Section):
+    outdir: Path = Path("results")
+    cache: Path = Field(default_factory=lambda: user_cache_path("annobench"))
+    seed: int = 1
+    simulator: Literal["python", "splatter"] = "python"
+    limits: Limits = Limits()
+    budget: Budget = Budget()
+
+    datasets: dict[str, DatasetSpec] = {}
+    pairs: dict[str, PairSpec] = {}
+    simulations: dict[str, SimulationSpec] = {}
+    markers: dict[str, MarkerSpec] = {}
+    methods: dict[str, MethodSpec] = {}
+    metrics: dict[str, MetricSpec] = {}
+    experiments: dict[str, Experiment] = {}
+    run: Selection = Selection()
+
+    ontology: dict[str, Term | None] = {}  # a type's name -> its Cell Ontology id
+    # A dataset that is a subset or stand-in -> the catalogue entry that the paper used, if any.
+    stands_in_for: dict[str, Entry | None] = {}
+
+    @field_validator("outdir", "cache")
+    @classmethod
+    def _expand_home(cls, path: Path) -> Path:
+        return path.expanduser()
+
+    def method(self, name: str, params: dict[str, Any] | None = None) -> MethodSpec:
+        """A method's record with further parameters and, for a consensus, with its members."""
+        if name not in self.methods:
+            raise InputError(unknown_name("method", name, self.methods))
+        record = self.methods[name]
+        record = MethodSpec.model_validate(
+            dict(record) | {"params": record.params | (params or {})}
+        )
+        if record.tool != "consensus":
+            return record
+        names = record.params["methods"]
+        names = names.replace(",", " ").split() if isinstance(names, str) else names
+        if not isinstance(names, list) or len(set(map(str, names))) < 2:
+            raise InputError(f"{name}: `methods` must list at least two methods")
+        if any(self.methods[one].tool == "consensus" for one in self.methods.keys() & set(names)):
+            raise InputError(f"{name}: a consensus can't be a member of another")
+        return record.model_copy(update={"members": {one: self.method(str(one)) for one in names}})

@@ -1,0 +1,44 @@
+"""Each pair after Seurat's CCA integration."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from annobench.bench.config.experiments import ExperimentSpec
+from annobench.bench.tasks.task import Side, Task
+
+if TYPE_CHECKING:
+    from annobench.bench.tasks.case import Case
+
+
+class Aligned(ExperimentSpec):
+    question = "Does aligning the two datasets first help?"
+    runs_on = ("pairs",)
+    r_packages = ("Seurat",)
+    costly = True
+
+    def count(self, types: int | None, marker_sets: int) -> int:
+        return 1
+
+    def tasks(self, case: Case) -> Iterator[Task]:
+        from annobench.methods.rbridge.packages import r_versions
+
+        if not r_versions(["Seurat"])["Seurat"]:
+            reason = "alignment needs R and Seurat: `make setup` installs them"
+            yield Task("", case.query, case.reference, skip=("not_installed", reason))
+            return
+        from annobench.bench.store import write_cells
+        from annobench.bench.tasks.alignment import align
+        from annobench.genes.pairing import pair_up
+
+        pair = pair_up(case.file(case.reference or case.query), case.file(case.query))
+        files = [case.folder / f"{side}-{case.seed}.h5ad" for side in ("query", "reference")]
+        for cells, file in zip(
+            align(pair.reference, pair.query, case.seed)[::-1], files, strict=True
+        ):
+            write_cells(cells, case.outdir / file)
+        yield Task("", Side(str(files[0])), Side(str(files[1])))
+
+
+DESIGN = Aligned

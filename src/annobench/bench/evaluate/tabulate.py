@@ -1,0 +1,92 @@
+"""All the tables of a study."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, get_args
+
+import pandas as pd
+
+from annobench.bench.config.experiments import Description
+from annobench.bench.evaluate.findings import judge, read_findings
+from annobench.bench.evaluate.ontology import ontology_of_runs
+from annobench.bench.evaluate.stored_study import StoredStudy
+from annobench.bench.metrics._own import study_metrics
+from annobench.bench.paper import Paper, load, papers_named
+from annobench.bench.plan.records import read_records
+from annobench.bench.statistics.cells import CellSummaries
+from annobench.bench.statistics.certainty import certainty_tables
+from annobench.bench.statistics.ranks import metric_ranks, rank_methods
+from annobench.bench.statistics.scores import FIRST_COLUMNS, score_runs
+from annobench.bench.tasks.task import TaskSet, read_prepared, read_summary
+
+Tables = dict[str, pd.DataFrame]
+
+
+def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
+    records = [record for path in manifest["rows"] for record in read_records(outdir / path)]
+    task_sets = [TaskSet.read(outdir / folder) for folder in manifest["tasks"]]
+    summaries = [
+        order | read_summary(outdir / folder) for folder, order in manifest["datasets"].items()
+    ]
+    cells = CellSummaries(
+        study_metrics(
+            manifest.get("metrics", {}), [*FIRST_COLUMNS, "key", "score", "failed", "draw"]
+        )
+    )
+    tables = score_runs(records, manifest["methods"], outdir, cells)
+    tables |= certainty_tables(tables["scores"], tables["reruns"], cells, manifest)
+    tables |= ontology_of_runs(tables, summaries, manifest["ontology"])
+    tables |= _descriptions(task_sets)
+    tables["datasets"] = _datasets(summaries)
+    tables["pairs"] = pd.DataFrame(
+        [
+            (name, pair["query"], len(set(pair["origins"])) > 1)
+            for name, pair in manifest["pairs"].items()
+        ],
+        columns=["pair", "query", "across_studies"],
+    )
+    tables["notes"] = _notes(summaries, task_sets)
+    ranks = rank_methods(tables["scores"], tables["types"])
+    on_metrics = metric_ranks(tables["intervals"], cells.metrics)
+    parts = [part for part in (ranks, on_metrics) if len(part)]
+    tables["ranks"] = pd.concat(parts or [ranks], ignore_index=True)
+    analyses = defaultdict[str, list](list)
+    for path in manifest.get("analyses", []):
+        analyses[Path(path).parts[2]] += read_prepared(outdir / path)["rows"]
+    stored = StoredStudy(outdir, manifest, summaries, records, analyses)
+    return _with_papers(tables, papers_named(manifest["papers"]), stored)
+
+
+def _with_papers(tables: Tables, papers: dict[str, Paper], stored: StoredStudy) -> Tables:
+    claims = []
+    for name, paper in papers.items():
+        if paper.tables:
+            tables = tables | load(paper.tables)(tables, stored)
+        if paper.findings and paper.rules:
+            verdicts = judge(read_findings(paper.findings), load(paper.rules), tables)
+            claims.append(verdicts.assign(paper=name))
+    return tables | {"claims": pd.concat(claims, ignore_index=True) if claims else pd.DataFrame()}
+
+
+def _descriptions(task_sets: list[TaskSet]) -> Tables:
+    tables = {}
+    for name in get_args(Description):
+        rows = [
+            {"experiment": task_set.experiment, "dataset": task_set.source} | row
+            for task_set in task_sets
+            for row in task_set.descriptions.get(name, [])
+        ]
+        tables[name] = pd.DataFrame(rows, columns=None if rows else ["experiment", "dataset"])
+    return tables
+
+
+def _datasets(summaries: list[dict[str, Any]]) -> pd.DataFrame:
+    columns = ["name", "section", "catalogue", "cells", "genes", "types", "credit", "unavailable"]
+    table = pd.DataFrame([summary.get("spec", {}) | summary for summary in summaries])
+    return table.reindex(columns=columns).rename(columns={"name": "dataset"})
+
+
+def _notes(summaries: list[dict[str, Any]], task_sets: list[TaskSet]) -> pd.DataFrame:
+    notes = [(summary["name"], note) for summary in summaries for note in summary.get("notes", [])]
+    notes += [(task_set.source, note) for task_set in task_sets for note in task_set.notes]
+    return pd.DataFrame(notes, columns=["dataset", "note"]).drop_duplicates()

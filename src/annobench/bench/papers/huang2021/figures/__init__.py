@@ -1,0 +1,43 @@
+"""The numbered figures of Huang et al. Each is drawn only if the study has its data."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from annobench.bench.papers.huang2021.figures import (
+    aligned,
+    comparison,
+    ranks,
+    rare_unknown,
+    series,
+)
+from annobench.bench.papers.huang2021.figures.selection import reduction
+from annobench.bench.report.figure import Drawing, Painter
+from annobench.bench.report.results import Results
+from annobench.bench.report.selection import basis
+
+
+def _beside_the_paper(painter: Painter, results: Results) -> Iterator[Drawing]:
+    for drawing in painter(results):
+        if len(drawing.runs):
+            drawing = replace(drawing, basis=basis(results, drawing.runs, reduction))
+        yield drawing
+
+
+FIGURES: list[Painter] = [
+    partial(_beside_the_paper, painter)
+    for painter in (
+        comparison.huang_1,
+        series.huang_2,
+        series.huang_3,
+        rare_unknown.huang_4,
+        series.huang_5,
+        ranks.huang_6,
+        comparison.huang_s2,
+        aligned.huang_s3,
+        rare_unknown.huang_s4,
+        rare_unknown.huang_s5,
+        series.huang_s6,
+        ranks.repairs,
+    )
+]

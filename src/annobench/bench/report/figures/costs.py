@@ -1,0 +1,95 @@
+"""Time and memory. Only fresh runs include start-up, so the two launches never share a figure."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+from matplotlib.axis import Axis
+from matplotlib.figure import SubFigure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+
+from annobench.bench.report.figure import Drawing, Row, sheet
+from annobench.bench.report.plots import ROW_HEIGHT, Looks, box, method_lines
+from annobench.bench.report.results import Results
+from annobench.bench.report.selection import cell_counts
+from annobench.bench.statistics.runs import attempted
+from annobench.support.figure_style import short, short_names
+
+FRESH_COSTS = {"wall_s": "Time, start-up included (s)", "peak_mb": "Peak memory (MB)"}
+FORKED_COSTS = {"method_s": "The method's own time (s)", "peak_mb": "Peak memory (MB)"}
+PORTS_CAVEAT = "A port's time and memory say nothing of its original package's."
+
+
+def fresh_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
+    runs = runs[runs["launch"] == "fresh"]
+    if len(runs):
+        caption = (
+            "Each run starts a fresh process, on one thread, with no other job beside it. Points "
+            "are the mean ± SD of the runs that finished, on a log scale. A hollow point means "
+            f"that some runs failed, and a missing point that all did. {PORTS_CAVEAT}"
+        )
+        draw = partial(_growth, runs=runs, style=results.looks)
+        yield Row("Fresh processes, by number of cells", caption, 2.8, draw, runs, True)
+
+
+def time_memory(results: Results) -> Iterator[Drawing]:
+    """Of the experiment with the most methods, so that like is compared with like."""
+    runs = attempted(results.scores)
+    runs = runs[(runs["launch"] == "forked") & (runs["status"] == "ok")]
+    widths = runs.groupby("experiment", sort=False)["method"].nunique()
+    main = runs[runs["experiment"].isin(widths.nlargest(1).index)]
+    caption = (
+        "Each dot is a run that finished, on one thread; boxes span the quartiles and whiskers "
+        "the range, on a log scale. These runs were forked from a process that had loaded the "
+        "method, perhaps beside other jobs: the time leaves out start-up, and can't be compared "
+        f"with that of fresh runs. {PORTS_CAVEAT}"
+    )
+    rows = [
+        Row(
+            f"Forked runs of {short(experiment)}",
+            caption,
+            max(own["method"].nunique(), 3) * ROW_HEIGHT + 0.7,
+            partial(_spread, runs=own, style=results.looks),
+            own,
+        )
+        for experiment, own in main.groupby("experiment", sort=False)
+    ]
+    yield from sheet(results, "time-memory", "Time and memory of the benchmark's runs", rows)
+
+
+def _growth(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
+    cells = cell_counts(runs)
+    for axes, (column, label) in zip(strip.subplots(1, 2), FRESH_COSTS.items(), strict=True):
+        # What a failed run took is not the cost of the task.
+        finished = runs.assign(cost=runs[column].where(runs["status"] == "ok"))
+        method_lines(axes, finished, cells, "cost", style)
+        axes.set(xlabel="Query cells", ylabel=label, xlim=(0, cells.max() * 1.05))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        if finished["cost"].max() > 0:
+            axes.set_yscale("log")
+            axes.set_ylim(_log_range(axes.yaxis, finished["cost"]))
+
+
+def _spread(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
+    order = list(runs.groupby("method")["method_s"].median().sort_values().index)
+    grid = strip.subplots(1, 2, sharey=True)
+    for axes, (column, label) in zip(grid, FORKED_COSTS.items(), strict=True):
+        for position, method in enumerate(order):
+            values = runs.loc[runs["method"] == method, column]
+            box(axes, values, position, style[method].colour, across=True)
+        axes.set(xlabel=label, xscale="log")
+        axes.set_xlim(_log_range(axes.xaxis, runs[column]))
+        axes.grid(axis="x", color="#e5e5e5", lw=0.5)
+        axes.set_axisbelow(True)
+    grid[0].set_yticks(range(len(order)), short_names(order))
+    grid[0].set_ylim(len(order) - 0.4, -0.6)
+
+
+def _log_range(axis: Axis, values: pd.Series) -> tuple[float, float]:
+    """Limits that hold at least two labelled ticks, which this sets as plain numbers."""
+    least, most = values[values > 0].min() / 1.6, values.max() * 1.6
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if most / least < 300 else (1,)))
+    axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    axis.set_minor_formatter(NullFormatter())
+    return least, most

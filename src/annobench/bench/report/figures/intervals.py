@@ -1,0 +1,96 @@
+"""Each method's score with its interval."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from annobench.bench.report.figure import Drawing
+from annobench.bench.report.results import Results
+from annobench.bench.report.selection import basis
+from annobench.support.figure_style import new_figure, short, short_names
+from annobench.support.naming import file_name
+
+_ROW_INCHES = 0.15
+_MOST_PANELS = 6
+_MOST_METHODS = 40
+_WIDEST_GAP = 0.25  # a share further behind the best is written at the edge, to leave the rest room
+_CAPTION = (
+    "Points are means, and lines 95% intervals, which include a random method's spread between "
+    "seeds. The number after a method is its rank: one plus the number of methods shown to be "
+    "better. A paired test can separate methods whose intervals overlap."
+)
+
+
+def overview(results: Results) -> Iterator[Drawing]:
+    """Of the experiment that the recommendation rests on."""
+    name = results.main_experiment
+    metrics = ["accuracy", "macro_f1"]
+    if name and results.experiments[name].uses_markers:
+        metrics = ["ari"]
+    yield from _figure(
+        results, "overview", "Every method's scores", [name] if name else [], metrics
+    )
+
+
+def intervals(results: Results) -> Iterator[Drawing]:
+    real = results.scores.loc[results.scores["simulator"].isna(), "experiment"].unique()
+    names = [name for name in real if results.experiments[name].realism]
+    if set(names) - {results.main_experiment}:
+        title = "Scores with 95% intervals, in each experiment"
+        yield from _figure(results, "intervals", title, names, ["accuracy", "macro_f1"])
+
+
+def by_metric(results: Results) -> Iterator[Drawing]:
+    for name, metric in results.metrics.items():
+        if metric.own_figure:
+            file = file_name("metric", name.replace("_", "-"))
+            yield from _figure(results, file, metric.title, list(results.experiments), [name])
+
+
+def _figure(
+    results: Results, name: str, title: str, experiments: Sequence[str], metrics: Sequence[str]
+) -> Iterator[Drawing]:
+    table = results.rows("intervals", *experiments)
+    tables = list(table[table["metric"].isin(metrics)].groupby("experiment", sort=False))
+    if not (tables := tables[:_MOST_PANELS]):
+        return
+    sizes = [min(own["method"].nunique(), _MOST_METHODS) for _, own in tables]
+    heights = [(size + 4.5) * _ROW_INCHES for size in sizes]
+    figure = new_figure(sum(heights))
+    grid = figure.subplots(len(tables), len(metrics), squeeze=False, height_ratios=heights)
+    for panels, (experiment, own) in zip(grid, tables, strict=True):
+        first = own[own["metric"] == metrics[0]][:_MOST_METHODS]
+        for axes, metric in zip(panels, metrics, strict=True):
+            rows = own[own["metric"] == metric].set_index("method").reindex(first["method"])
+            _points(axes, results, rows, metric)
+        ranked = zip(short_names(first["method"]), first["rank"], strict=True)
+        panels[0].set_yticklabels([f"{method} ({rank:.0f})" for method, rank in ranked])
+        heading = f"{short(experiment)}, over {first['resampled'].iloc[0]}"
+        panels[0].set_title(heading, fontweight="bold")
+    shown = results.runs(*(str(experiment) for experiment, _ in tables))
+    yield Drawing(name, title, _CAPTION, basis(results, shown), figure)
+
+
+def _points(axes: Axes, results: Results, rows: pd.DataFrame, name: str) -> None:
+    metric, edge = results.metrics[name], -float("inf")
+    if metric.is_share:
+        near = rows[rows["value"] >= rows["value"].max() - _WIDEST_GAP]
+        lowest = near[["low", "value"]].min(axis=None)
+        edge = max(lowest, near["value"].min() - _WIDEST_GAP / 2)
+        right = rows[["high", "value"]].max(axis=None)
+        margin = max(right - edge, 0.01) * 0.04
+        axes.set_xlim(edge := edge - margin, right + margin)
+    for place, (method, row) in enumerate(rows.iterrows()):
+        look = results.look(str(method))
+        if row["value"] < edge:
+            text, where = f"← {row['value']:.2f}", axes.get_yaxis_transform()
+            axes.text(0.01, place, text, transform=where, va="center", color=look.colour, size=6)
+        else:
+            axes.plot([row["low"], row["high"]], [place, place], color=look.colour)
+            axes.plot(row["value"], place, color=look.colour, marker=look.marker)
+    axes.set_yticks(range(len(rows)), [""] * len(rows))
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.set_xlabel(metric.title + " (lower is better)" * metric.lower_is_better)
+    axes.grid(linewidth=0.3, color="#e5e5e5")
+    axes.set_axisbelow(True)

@@ -1,0 +1,88 @@
+"""Draws every figure that a study has data for, and lists them in `figures.json`."""
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.transforms import Bbox
+
+from annobench.bench.paper import load
+from annobench.bench.report.figure import Drawing, Painter
+from annobench.bench.report.figures import confidence, confusion, costs, intervals, ranks
+from annobench.bench.report.figures.experiments import experiment_figure
+from annobench.bench.report.results import Results
+from annobench.support.figure_style import RC
+from annobench.support.files import write_json
+
+FIGURES: list[Painter] = [
+    intervals.overview,
+    ranks.all_ranks,
+    intervals.intervals,
+    intervals.by_metric,
+    confusion.of_the_best,
+    confidence.rejection,
+    confidence.calibration,
+    costs.time_memory,
+]
+_MARGIN = 0.06  # inches
+_TITLE_POINTS, _BASIS_POINTS = 9, 6.5
+_LINE_SPACING = 1.3
+_LETTER_WIDTH = 0.6  # of the font's size
+
+
+def drawings(results: Results) -> Iterator[Drawing]:
+    """An experiment that a paper's figures show in full gets no figure of its own."""
+    shown: set[int] = set()
+    for paper in results.papers.values():
+        for painter in load(paper.figures) if paper.figures else []:
+            for drawing in painter(results):
+                shown.update(drawing.runs.index)
+                yield drawing
+    for painter in FIGURES:
+        yield from painter(results)
+    for name in results.experiments:
+        if not shown.issuperset(results.runs(name).index):
+            yield from experiment_figure(results, name)
+
+
+def draw_figures(results: Results, folder: Path) -> None:
+    entries = []
+    with rc_context(RC):
+        for drawing in drawings(results):
+            save(drawing, folder)
+            fields = ("name", "title", "caption", "basis")
+            entries.append({field: getattr(drawing, field) for field in fields})
+    write_json(entries, folder / "figures.json")
+
+
+def save(drawing: Drawing, folder: Path) -> None:
+    """A PDF without a title, for a paper; and a PNG with the title and basis in a band above."""
+    figure = drawing.figure
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
+    folder.mkdir(parents=True, exist_ok=True)
+    figure.savefig(folder / f"{drawing.name}.pdf", metadata={"CreationDate": None})
+    width, top = figure.get_size_inches()
+    for text, points, weight, colour in (
+        (drawing.basis, _BASIS_POINTS, "normal", "#444444"),
+        (drawing.title, _TITLE_POINTS, "bold", "black"),
+    ):
+        letter = points / 72 * _LETTER_WIDTH * (1.1 if weight == "bold" else 0.92)
+        lines = textwrap.wrap(text, int((width - 2 * _MARGIN) / letter), break_on_hyphens=False)
+        top += _MARGIN
+        figure.text(
+            _MARGIN,
+            top,
+            "\n".join(lines),
+            transform=figure.dpi_scale_trans,
+            va="bottom",
+            linespacing=_LINE_SPACING,
+            size=points,
+            weight=weight,
+            color=colour,
+        )
+        top += len(lines) * points / 72 * _LINE_SPACING
+    page = Bbox.from_extents(0, 0, width, top + _MARGIN)
+    figure.savefig(folder / f"{drawing.name}.png", bbox_inches=page)

@@ -1,1 +1,0 @@
-"""Reading, cleaning, matching and storing datasets and marker lists."""

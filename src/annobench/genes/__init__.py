@@ -1,0 +1,1 @@
+"""Genes: their names, their orthologues, and which of them two datasets share."""

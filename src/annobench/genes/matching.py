@@ -1,0 +1,237 @@
+"""Recognising one gene under two spellings. An ambiguous name is never matched."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from annobench.errors import InputError
+from annobench.genes.names import ENSEMBL_ID
+from annobench.genes.orthologues import LARGEST_FAMILY, orthologue_pairs, species_of
+from annobench.support.notes import counted, some
+
+LEAST_OVERLAP = 0.05  # of the shorter gene list; spike-ins alone stay under it
+# PanglaoDB writes C1orf54 as C1ORF54, and ends two symbols with a space. The published tools miss
+# those genes, and SCINA's labels turn on such single ones.
+MISSED_BY_PACKAGES = re.compile(r"C[\dXY]+ORF\d+|.*\s")
+DATABASE_GENES = 1000
+_MONTH = "(jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|o[ck]t|nov|de[cz])"
+DATE = re.compile(
+    rf"\d\d?[-. ]+{_MONTH}([-. ]\d+)?|{_MONTH}[- ]\d\d|\d+[-/.]\d+[-/.]\d+( [\d:]+)?", re.IGNORECASE
+)
+BY_ID, BY_NAME, AS_ORTHOLOGUES = "by Ensembl id", "by name", "as orthologues"
+
+
+@dataclass(frozen=True)
+class GeneMatch:
+    """Names for each side's columns, in their order, with shared genes spelled alike.
+
+    Columns that get one name, as Ins1 and Ins2 do beside INS, are to be summed.
+    """
+
+    reference: pd.Index
+    query: pd.Index
+    rules: dict[str, int]  # how many of the query's genes each rule matched
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class MarkerMatch:
+    """Marker lists spelled as the data's genes."""
+
+    markers: dict[str, list[str]]
+    rules: dict[str, int]
+    notes: list[str]
+
+
+def match_genes(reference: pd.DataFrame, query: pd.DataFrame) -> GeneMatch:
+    """Give the query's genes the reference's spelling. Takes the two `.var` frames."""
+    links = _links(_keys(query), _keys(reference), exclusive=True)
+    if links["ours"].nunique() < max(1, LEAST_OVERLAP * min(len(reference), len(query))):
+        raise InputError(
+            f"the reference and the query share only {counted(len(links), 'gene')}. The reference "
+            f"has {_describe(reference.index)}; the query has {_describe(query.index)}. "
+            + _advice(reference.index, query.index)
+        )
+    theirs, ours = reference.index.to_numpy(object).copy(), query.index.to_numpy(object).copy()
+    theirs[links["theirs"]] = theirs[links.groupby("ours")["theirs"].transform("min")]
+    is_namesake = query.index.isin(reference.index)
+    ours[is_namesake] += " (another gene)"
+    ours[links["ours"]] = theirs[links["theirs"]]
+    respelled = links[query.index[links["ours"]] != reference.index[links["theirs"]]]
+    notes = _notes("gene", respelled, query.index, reference.index)
+    return GeneMatch(pd.Index(theirs), pd.Index(ours), _rules(links), notes)
+
+
+def match_markers(
+    markers: Mapping[str, Sequence[str]],
+    var: pd.DataFrame,
+    *,
+    keep_empty: bool = False,
+    as_published: bool = False,
+) -> MarkerMatch:
+    """Respell markers as the data's genes. Absent genes stay in their lists.
+
+    A list with no gene in the data is dropped, unless `keep_empty`. With `as_published`, a
+    database's genes that the published tools miss stay unmatched.
+    """
+    names = pd.Index(sorted({gene for genes in markers.values() for gene in genes}), dtype=object)
+    keys = _keys(pd.DataFrame(index=names.str.strip()))
+    if as_published and len(names) >= DATABASE_GENES:
+        keys = keys[~names.str.fullmatch(MISSED_BY_PACKAGES) | names.isin(var.index)]
+    links = _links(keys, _keys(var), exclusive=False)
+    if links.empty:
+        raise InputError(
+            f"no marker is among the data's genes. The markers are {_describe(names)}; the data "
+            f"has {_describe(var.index)}. {_advice(names, var.index)}"
+        )
+    respelled = links[names[links["ours"]] != var.index[links["theirs"]]]
+    notes = _notes("marker", respelled, names, var.index)
+    if dates := [name for name in names if DATE.fullmatch(name)]:
+        notes.append(
+            f"Some markers look like gene names that a spreadsheet turned into dates: "
+            f"{some(dates, 30)}. The genes were not guessed; correct them in the marker file."
+        )
+    spelled: dict[str, list[str]] = {}
+    for name, gene in zip(names[links["ours"]], var.index[links["theirs"]], strict=True):
+        spelled.setdefault(name, []).append(gene)
+    empty = [name for name, genes in markers.items() if spelled.keys().isdisjoint(genes)]
+    if empty:
+        outcome = "kept" if keep_empty else "dropped"
+        notes.append(f"Marker lists with no gene in the data were {outcome}: {some(empty, 200)}.")
+    lists = {
+        name: list(dict.fromkeys(one for gene in genes for one in spelled.get(gene, [gene])))
+        for name, genes in markers.items()
+        if keep_empty or name not in empty
+    }
+    return MarkerMatch(lists, _rules(links), notes)
+
+
+def _keys(var: pd.DataFrame) -> pd.DataFrame:
+    """Each gene's name, symbol and Ensembl id, indexed by position."""
+    names = pd.Series(var.index, dtype=object)
+
+    def column_or_name(column: str) -> pd.Series:
+        if column not in var:
+            return names
+        values = pd.Series(var[column].to_numpy(), dtype=object)
+        return values.where(values.notna() & (values != ""), names)
+
+    is_id = re.compile(ENSEMBL_ID).fullmatch
+    found = (
+        isinstance(name, str) and is_id(name) for name in column_or_name("ensembl_id").to_numpy()
+    )
+    ids = pd.Series([one[1] if one else None for one in found], dtype=object)
+    return pd.DataFrame({"name": names, "symbol": column_or_name("symbol"), "id": ids})
+
+
+def _links(ours: pd.DataFrame, theirs: pd.DataFrame, *, exclusive: bool) -> pd.DataFrame:
+    """Positions on each side, and the rule that joined them, from the surest to the loosest.
+
+    If `exclusive`, a gene of theirs that has its partner gets no other.
+    """
+    found = [pd.DataFrame({"ours": [], "theirs": []}, dtype=int).assign(rule="")]
+    species = None
+
+    def add(rule: str, pairs: pd.DataFrame) -> None:
+        nonlocal ours, theirs
+        pairs = pairs[~_disagree(ours["id"][pairs["ours"]], theirs["id"][pairs["theirs"]])]
+        found.append(pairs[["ours", "theirs"]].assign(rule=rule))
+        ours = ours.drop(pairs["ours"])
+        theirs = theirs.drop(pairs["theirs"]) if exclusive else theirs
+
+    def by(rule: str, our_keys: pd.Series, their_keys: pd.Series) -> None:
+        our_keys = _unambiguous(our_keys) if exclusive else our_keys.dropna()
+        add(rule, _join(our_keys, _unambiguous(their_keys)))
+
+    all_symbols = ours["symbol"], theirs["symbol"]
+    by(BY_ID, ours["id"], theirs["id"])
+    by(BY_NAME, ours["name"], theirs["name"])
+    by("by symbol", ours["symbol"], theirs["symbol"])
+    if len(ours) and len(theirs):
+        species = tuple(map(species_of, all_symbols))
+    orthologues = None
+    if species and set(species) == {"human", "mouse"}:
+        orthologues = orthologue_pairs().rename(columns={species[0]: "our", species[1]: "their"})
+        only = orthologues[orthologues["one_to_one"]].set_index("our")["their"]
+        by(AS_ORTHOLOGUES, _folded(ours).map(only), _folded(theirs))
+    by("regardless of case", _folded(ours), _folded(theirs))
+    # R turns HLA-A into HLA.A, and Seurat turns A_B into A-B.
+    loosely = (_folded(side).str.replace("[._]", "-", regex=True) for side in (ours, theirs))
+    by("regardless of punctuation", *loosely)
+    if orthologues is not None:
+        add(AS_ORTHOLOGUES, _families(_folded(ours), _folded(theirs), orthologues))
+    return pd.concat(found, ignore_index=True)
+
+
+def _folded(keys: pd.DataFrame) -> pd.Series:
+    return keys["symbol"].str.casefold()
+
+
+def _unambiguous(keys: pd.Series) -> pd.Series:
+    return keys.dropna().drop_duplicates(keep=False)
+
+
+def _join(ours: pd.Series, theirs: pd.Series) -> pd.DataFrame:
+    """`theirs` are distinct."""
+    at = pd.Index(theirs, dtype=object).get_indexer(pd.Index(ours, dtype=object))
+    return pd.DataFrame({"ours": ours.index[at >= 0], "theirs": theirs.index[at[at >= 0]]})
+
+
+def _disagree(ours: pd.Series, theirs: pd.Series) -> np.ndarray:
+    """Two ids of one species that differ are two genes, whatever their names."""
+    return np.array(
+        [
+            isinstance(one, str)
+            and isinstance(other, str)
+            and one != other
+            and one.rstrip("0123456789") == other.rstrip("0123456789")
+            for one, other in zip(ours, theirs, strict=True)
+        ],
+        dtype=bool,
+    )
+
+
+def _families(ours: pd.Series, theirs: pd.Series, orthologues: pd.DataFrame) -> pd.DataFrame:
+    """One gene of one species with a few of the other, such as INS with Ins1 and Ins2."""
+    pairs = ours.rename("our").rename_axis("ours").reset_index().merge(orthologues)
+    pairs = pairs.merge(theirs.rename("their").rename_axis("theirs").reset_index())
+    partners = {side: pairs.groupby(side)[side].transform("size") for side in ("ours", "theirs")}
+    keep = np.zeros(len(pairs), dtype=bool)
+    for centre, other in (("ours", "theirs"), ("theirs", "ours")):
+        have_no_other = partners[other].groupby(pairs[centre]).transform("max") == 1
+        keep |= (have_no_other & (partners[centre] <= LARGEST_FAMILY)).to_numpy()
+    return pairs[keep]
+
+
+def _rules(links: pd.DataFrame) -> dict[str, int]:
+    return {str(rule): n for rule, n in links.groupby("rule", sort=False)["ours"].nunique().items()}
+
+
+def _notes(noun: str, links: pd.DataFrame, ours: pd.Index, theirs: pd.Index) -> list[str]:
+    return [
+        f"Matched {counted(own['ours'].nunique(), noun)} {rule}, such as "
+        f"{ours[own['ours'].iloc[0]]!r} with {theirs[own['theirs'].iloc[0]]!r}."
+        for rule, own in links.groupby("rule", sort=False)
+    ]
+
+
+def _are_ids(names: pd.Index) -> bool:
+    return bool(names.str.fullmatch(ENSEMBL_ID).sum() > len(names) / 2)
+
+
+def _describe(names: pd.Index) -> str:
+    examples = some(names[:: max(1, len(names) // 3)][:3])
+    return (
+        f"{counted(len(names), 'Ensembl id' if _are_ids(names) else 'symbol')} such as {examples}"
+    )
+
+
+def _advice(ours: pd.Index, theirs: pd.Index) -> str:
+    if _are_ids(ours) and _are_ids(theirs):
+        return "Ids differ between species: add a gene column `symbol` to the data on both sides."
+    if _are_ids(ours) or _are_ids(theirs):
+        return "Use one kind of name in both, or add a gene column `symbol` to the data with ids."
+    return "Check that both are of one species, and remove anything that was added to the symbols."

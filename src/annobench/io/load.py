@@ -1,0 +1,228 @@
+"""From a file or a catalogue entry to clean counts with labels."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from anndata.utils import make_index_unique
+
+from annobench.errors import InputError, unknown_name
+from annobench.io.assemble import assemble
+from annobench.io.blocks import CountBlocks
+from annobench.io.cell_table import join_cell_table, read_cell_table
+from annobench.io.counts import extract_counts, tidy
+from annobench.io.readers import read_any
+from annobench.io.sampling import balanced_rows, lots_of
+from annobench.io.sources import DatasetSpec, Orientation, catalogue_entries
+from annobench.io.unreadable import reading
+from annobench.io.user_tables import as_text, find_column, get_column
+from annobench.labels.spelling import clean_labels
+from annobench.support.limits import check_limit
+from annobench.support.notes import counted
+
+__all__ = ["counts_of", "load_counts", "load_dataset", "read_any"]
+
+DONOR_COLUMNS = ["donor", "donor_id", "patient", "patient_id", "individual", "subject", "mouse.id"]
+LEAST_DONOR_CELLS = 10  # on average
+FROM_LABELS = re.compile("(?i)scanvi|scpoli|scgen")  # these tools train on the labels
+FEW_CELLS = 50
+RESERVED = ["unknown", "na"]
+LEAST_KEPT = 0.25  # a filter that keeps a smaller share of the cells does not suit the data
+
+
+def load_dataset(spec: DatasetSpec, cache: Path) -> AnnData:
+    """Filtered counts with `obs["cell_type"]`, and `obs["group"]` if the spec names a group.
+
+    `uns["notes"]` says what was changed or left out, and `uns["source"]` whose data it is.
+    """
+    notes: list[str] = []
+    if spec.path is None:
+        entry = catalogue_entries()[str(spec.catalogue)]
+        return _prepare(assemble(entry, cache, notes), spec, "X", entry.credit, notes)
+    columns = [spec.label, *spec.subset, *filter(None, [spec.group])]
+    table = None if spec.labels is None else read_cell_table(spec.labels, columns)
+    with reading(spec.path):
+        data = read_any(
+            spec.path,
+            layer=spec.layer,
+            orientation=spec.orientation,
+            cell_names=() if table is None else set(table.iloc[:, :3].to_numpy().ravel()),
+            cell_columns=columns,
+        )
+        if table is not None:
+            join_cell_table(data, table, columns)
+        credit = data.uns.get("source")
+        credit = credit if isinstance(credit, str) else spec.path.name
+        return _prepare(data, spec, spec.layer, credit, notes)
+
+
+def load_counts(
+    path: Path,
+    *,
+    label: str | None,
+    layer: str | None = None,
+    orientation: Orientation | None = None,
+) -> AnnData:
+    """Unfiltered counts in the file's order. Only a cell that lacks `label` is left out."""
+    with reading(path):
+        columns = [label or "cell_type"]
+        data = read_any(path, layer=layer, orientation=orientation, cell_columns=columns)
+        return counts_of(data, label=label, layer=layer)
+
+
+def counts_of(data: AnnData, *, label: str | None, layer: str | None = None) -> AnnData:
+    """As `load_counts`, from cells in memory, which are left as they are."""
+    notes: list[str] = []
+    counts = extract_counts(data, layer, notes)
+    counts.obs_names = data.obs_names.astype(str).rename(None)
+    counts.obsm = {name: one for name, one in data.obsm.items() if isinstance(one, np.ndarray)}
+    if label is not None:
+        labels = _labels(data, data.obs, label, {}, notes)
+        counts = _take(counts, (labels != "").to_numpy())
+        counts.obs["cell_type"] = _types(labels[labels != ""], label)
+    counts.uns["notes"] = notes
+    if isinstance(credit := data.uns.get("source"), str):
+        counts.uns["source"] = credit
+    return counts
+
+
+def sampled_counts(data: AnnData, label: str, layer: str | None, most_cells: int) -> AnnData:
+    """The balanced sample of `counts_of`, from an atlas that need not fit in memory."""
+    cells = CountBlocks(data, layer)
+    about = {**cells.sample.uns, "cells": data.n_obs}
+    if isinstance(credit := data.uns.get("source"), str):
+        about["source"] = credit
+    labels = _labels(data, data.obs, label, {}, about["notes"])
+    labelled = np.flatnonzero(labels != "")
+    types = _types(labels.iloc[labelled], label)
+    lots = np.concatenate([lots_of(counts) for counts in cells])[labelled]
+    chosen = balanced_rows(types.codes, 0, lots, most_cells)
+    obs = pd.DataFrame({"cell_type": types[chosen]}).rename(index=str)
+    return AnnData(cells.take(labelled[chosen]), obs, cells.sample.var, about)
+
+
+def _prepare(
+    data: AnnData, spec: DatasetSpec, layer: str | None, credit: str, notes: list[str]
+) -> AnnData:
+    cells = data.obs.reset_index(drop=True)
+    cells = cells[_in_subset(cells, spec.subset)]
+    obs = _labels(data, cells, spec.label, spec.rename_labels, notes).to_frame("cell_type")
+    obs = obs[obs["cell_type"] != ""]
+    if spec.group is not None:
+        obs = obs.assign(group=as_text(get_column(cells, spec.group, "group")))
+        if ungrouped := int((obs["group"] == "").sum()):
+            raise InputError(
+                f"the group column {spec.group!r} is empty for {counted(ungrouped, 'cell')}. "
+                "Fill it in, or choose the other cells with `subset`."
+            )
+
+    elif column := find_column(cells, *DONOR_COLUMNS):
+        donors = as_text(cells[column]).loc[obs.index]
+        if (donors != "").all() and 1 < donors.nunique() <= len(donors) / LEAST_DONOR_CELLS:
+            obs = obs.assign(donor=donors)
+            notes.append(f"Intervals and tests take each value of {column!r} as a donor.")
+    counts = extract_counts(data, layer, notes)
+    detected = np.diff(counts.X.indptr)[obs.index]
+    passed = obs[_passes(detected, "min_genes", spec.min_genes, "cell", "detected genes", notes)]
+    for lost in sorted(set(obs["cell_type"]) - set(passed["cell_type"])):
+        notes.append(f"No cell of the type {lost!r} passed the filter.")
+    matrix = counts.X if len(passed) == data.n_obs else counts.X[passed.index.to_numpy()]
+    expressing = matrix.getnnz(axis=0)
+    genes = _passes(expressing, "min_cells", spec.min_cells, "gene", "expressing cells", notes)
+
+    obs = passed.astype("category").assign(cell_type=_types(passed["cell_type"], spec.label))
+    obs.index = _unique(data.obs_names[passed.index].astype(str).rename(None), notes)
+    matrix = tidy(matrix if genes.all() else matrix[:, genes])
+    about = {**counts.uns, "notes": list(dict.fromkeys(notes)), "source": credit}
+    obsm = {name: _embedding(data, name, passed) for name in spec.embeddings}
+    return AnnData(matrix, obs, counts.var[genes].copy(), uns=about, obsm=obsm)
+
+
+def _embedding(data: AnnData, name: str, cells: pd.DataFrame) -> np.ndarray:
+    if name not in data.obsm:
+        raise InputError(unknown_name("embedding", name, data.obsm))
+    stored = data.obsm[name]
+    values = np.asarray(stored.toarray() if hasattr(stored, "toarray") else stored, np.float32)
+    values = values.reshape(data.n_obs, -1)[cells.index]
+    if not np.isfinite(values).all():
+        raise InputError(f"the embedding {name!r} has missing values")
+    steady = pd.DataFrame(values).groupby(cells["cell_type"].to_numpy()).nunique().max() == 1
+    if FROM_LABELS.search(name) or (steady.to_numpy() & (np.ptp(values, axis=0) > 0)).any():
+        raise InputError(
+            f"the embedding {name!r} was made from the labels, and would give methods the answer"
+        )
+    return values
+
+
+def _in_subset(cells: pd.DataFrame, subset: Mapping[str, list[str]]) -> np.ndarray:
+    keep = np.ones(len(cells), dtype=bool)
+    for column, wanted in subset.items():
+        values = as_text(get_column(cells, column, "subset"))
+        present = set(values)
+        for value in wanted:
+            if value not in present:
+                raise InputError(f"subset {column!r}: {unknown_name('value', value, present)}")
+        keep &= values.isin(wanted).to_numpy()
+    if subset and not keep.any():
+        raise InputError("no cell meets all the conditions of `subset` at once")
+    return keep
+
+
+def _labels(
+    data: AnnData,
+    cells: pd.DataFrame,
+    column: str,
+    renames: Mapping[str, str | None],
+    notes: list[str],
+) -> pd.Series:
+    from_table = bool(data.uns.get("labels_from_table"))
+    labels = clean_labels(get_column(cells, column, "label"), renames, notes, from_table=from_table)
+    if term := find_column(cells, "cell_type_ontology_term_id"):
+        # CELLxGENE's schema reserves the word for cells that nobody could name.
+        is_reserved = as_text(cells[term]).str.casefold().isin(RESERVED).to_numpy()
+        labels = labels.mask(is_reserved & labels.str.casefold().isin(RESERVED).to_numpy(), "")
+    unlabelled = int((labels == "").sum())
+    if unlabelled == len(labels):
+        raise InputError(f"no cell has a label in the column {column!r}")
+    if unlabelled:
+        notes.append(f"Left out {counted(unlabelled, 'cell')} with no label.")
+    return labels
+
+
+def _types(labels: pd.Series, column: str) -> pd.Categorical:
+    types = sorted(set(labels))
+    check_limit("cell types", len(types), f"Is {column!r} the column of labels?")
+    if len(types) == len(labels) > FEW_CELLS:
+        raise InputError(f"every cell has its own value in {column!r}. Is it the column of labels?")
+    return pd.Categorical(labels, categories=types)
+
+
+def _passes(
+    found: np.ndarray, setting: str, least: int, noun: str, measure: str, notes: list[str]
+) -> np.ndarray:
+    keep = found >= least
+    removed = f"{(~keep).sum():,} of {counted(len(keep), noun)}"
+    # Few cells leave most genes undetected, which is no fault.
+    if not keep.any() or (noun == "cell" and keep.mean() < LEAST_KEPT):
+        raise InputError(
+            f"the filter `{setting}: {least}` would remove {removed}, whose median is "
+            f"{np.median(found):.0f} {measure}. Set a lower `{setting}` for this dataset; "
+            "0 turns the filter off."
+        )
+    if not keep.all():
+        notes.append(f"Left out {removed} for having fewer than {least} {measure}.")
+    return keep
+
+
+def _take(counts: AnnData, keep: np.ndarray) -> AnnData:
+    return counts if keep.all() else counts[keep].copy()
+
+
+def _unique(names: pd.Index, notes: list[str]) -> pd.Index:
+    if names.is_unique:
+        return names
+    notes.append(f"Numbered {counted(names.duplicated().sum(), 'repeated cell name')}.")
+    return make_index_unique(names)

@@ -1,0 +1,1 @@
+"""Cell-type names: their spelling, and their terms in the Cell Ontology."""

@@ -1,1 +1,0 @@
-"""One folder for each paper. The engine finds them through `annobench.paper`, and imports none."""

@@ -1,0 +1,1 @@
+"""Labelled cells to learn from: pooled, trained into a model, or saved."""

@@ -1,0 +1,1 @@
+"""What every part uses: files, threads, limits, hashes and wording."""
