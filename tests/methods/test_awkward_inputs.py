@@ -8,11 +8,11 @@ from recorded import as_method_input
 from toy import toy_cells
 
 from annobench.bench.config.load import load_study
-from annobench.bench.plan.methods import python_versions
 from annobench.errors import NotApplicableError
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
 from annobench.methods.ports.garnett.method import TrainingError
+from annobench.support.versions import python_versions
 
 STUDY = load_study({})
 INPUTS = {

@@ -10,9 +10,9 @@ from toy import toy_cells, toy_config
 
 from annobench.bench.config.load import load_study
 from annobench.bench.method_checks import run_checks
-from annobench.bench.plan.methods import python_versions
 from annobench.cli.main import main
 from annobench.methods.loading import load_method
+from annobench.support.versions import python_versions
 
 STUDY = load_study({})
 

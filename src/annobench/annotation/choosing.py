@@ -7,9 +7,9 @@ from typing import Any
 
 from annobench.annotation.labelling import Labeller
 from annobench.bench.config.study import Study
-from annobench.bench.plan.methods import missing_for
 from annobench.errors import InputError, NotInstalledError, offering, setting
 from annobench.io.markers import marker_lists
+from annobench.methods.installed import missing_for
 from annobench.methods.record import MethodSpec
 from annobench.references.model import Model
 from annobench.references.training import DEFAULT_METHODS, Source, method_for, train_model

@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 
 from annobench.bench.method_checks import checks_for, run_checks
-from annobench.bench.plan.methods import inspect_methods
 from annobench.cli.options import study_from
 from annobench.errors import InputError, NotInstalledError, unknown_name
+from annobench.methods.installed import inspect_methods
 from annobench.methods.loading import load_method
 
 

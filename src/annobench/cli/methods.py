@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from annobench.bench.plan.methods import inspect_methods
 from annobench.cli.options import study_from
+from annobench.methods.installed import inspect_methods
 
 
 def main(arguments: Namespace) -> None:

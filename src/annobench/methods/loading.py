@@ -46,7 +46,7 @@ def load_function(source: str) -> Callable:
     if not module.startswith("annobench."):
         # Python's cache misses an edit of the user's modules that keeps the size within a second.
         # By name, so that a change in planning reruns no method.
-        code = importlib.import_module("annobench.bench.plan.methods").code_of(
+        code = importlib.import_module("annobench.methods.installed").code_of(
             MethodSpec(python=source)
         )
         for path in code.files:

@@ -13,13 +13,6 @@ from typing import Any, Generic, Self, TypeVar
 from annobench.bench.config.study import Study
 from annobench.bench.config.tasks_order import CaseFiles, TasksOrder
 from annobench.bench.paper import analysis
-from annobench.bench.plan.methods import (
-    GET_R,
-    Installation,
-    inspect_methods,
-    named_files,
-    source_file,
-)
 from annobench.bench.plan.orders import (
     AnalysisOrder,
     BuildOrder,
@@ -33,14 +26,21 @@ from annobench.bench.plan.orders import (
 )
 from annobench.bench.plan.outdir import outdir_problems
 from annobench.bench.plan.selection import Batch, batches, check_plan_size, expected_tasks
-from annobench.bench.plan.versions import distributions_of, software_digest
 from annobench.errors import InputError
 from annobench.io.sources import catalogue_entries
+from annobench.methods.installed import (
+    GET_R,
+    Installation,
+    inspect_methods,
+    named_files,
+    source_file,
+)
 from annobench.methods.rbridge.packages import r_versions
 from annobench.methods.record import MethodSpec
 from annobench.support.hashes import content_hash, file_state
 from annobench.support.naming import digest, slug
 from annobench.support.source_code import Code, our_code
+from annobench.support.versions import distributions_of, software_digest
 
 AnyOrder = TypeVar("AnyOrder", bound=Order, covariant=True)
 

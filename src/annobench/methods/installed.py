@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from annobench.bench.plan.versions import distributions_of, python_versions, software_digest
 from annobench.methods import environments
 from annobench.methods.rbridge.packages import r_versions
 from annobench.methods.record import MethodSpec
@@ -16,6 +15,7 @@ from annobench.project import PACKAGE
 from annobench.support.hashes import from_here
 from annobench.support.naming import digest
 from annobench.support.source_code import Code, code_behind, module_file
+from annobench.support.versions import distributions_of, python_versions, software_digest
 
 GET_R = "install R, then run `make setup` or `pip install '.[r]'` in annobench's checkout"
 
