@@ -14,8 +14,8 @@ from annobench.annotation.labelling import Annotation
 from annobench.annotation.writing import KEY, keyed_columns, storable
 from annobench.bench.config.load import load_study, read_config
 from annobench.errors import InputError, offering
-from annobench.references.model import Model, read_model
-from annobench.references.training import Source, train_model
+from annobench.reference.model import Model, read_model
+from annobench.reference.training import Source, train_model
 
 __all__ = ["Model", "annotate", "benchmark", "load_model", "train"]
 

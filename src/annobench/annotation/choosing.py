@@ -11,8 +11,8 @@ from annobench.errors import InputError, NotInstalledError, offering, setting
 from annobench.io.markers import marker_lists
 from annobench.methods.installed import missing_for
 from annobench.methods.record import MethodSpec
-from annobench.references.model import Model
-from annobench.references.training import DEFAULT_METHODS, Source, method_for, train_model
+from annobench.reference.model import Model
+from annobench.reference.training import DEFAULT_METHODS, Source, method_for, train_model
 
 
 def choose_labeller(

@@ -33,7 +33,7 @@ from annobench.methods.calling import call_method
 from annobench.methods.contract import Markers, Prediction
 from annobench.methods.loading import load_method
 from annobench.methods.record import MethodSpec
-from annobench.references.model import Model
+from annobench.reference.model import Model
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from annobench.bench.config.study import Study
 from annobench.cli.messages import describe_query, describe_references, show_result, tell
 from annobench.cli.options import params_from, study_from
 from annobench.errors import InputError, offering
-from annobench.references.model import read_model
+from annobench.reference.model import read_model
 from annobench.support.files import clear_abandoned
 
 _OPTIONS = {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from annobench.annotation.labelling import Annotation
 from annobench.annotation.summary import counts_by_type
-from annobench.references.model import Model
+from annobench.reference.model import Model
 
 MOST_GROUPS = 10
 

@@ -7,7 +7,7 @@ from annobench.annotation.own_outputs import check_replaceable, remember_as_ours
 from annobench.cli.messages import describe_references, tell
 from annobench.cli.options import params_from, study_from
 from annobench.errors import InputError, offering
-from annobench.references.training import DEFAULT_METHODS, train_model
+from annobench.reference.training import DEFAULT_METHODS, train_model
 
 
 def main(arguments: Namespace) -> None:

@@ -14,7 +14,7 @@ from annobench.bench.tasks.descriptions import DESCRIPTIONS
 from annobench.bench.tasks.inputs import OTHER_GENES, Inputs, load_inputs
 from annobench.bench.tasks.task import Side, Task, TaskSet, read_summary
 from annobench.errors import InputError, NotApplicableError
-from annobench.references.pooling import pool
+from annobench.reference.pooling import pool
 from annobench.support.naming import seed_from
 
 

@@ -17,8 +17,8 @@ from annobench.io.on_disk import opened
 from annobench.io.sampling import balanced_sample
 from annobench.io.unreadable import reading
 from annobench.methods.record import MethodSpec
-from annobench.references.model import Model
-from annobench.references.pooling import pool
+from annobench.reference.model import Model
+from annobench.reference.pooling import pool
 
 Source: TypeAlias = AnnData | str | PathLike
 LARGE_CELLS = 20_000
