@@ -4,6 +4,7 @@ import anndata
 import numpy as np
 import pandas as pd
 import pytest
+from annobench.references import training
 from scipy import sparse
 from tissue import accuracy, even, tissue
 
@@ -12,7 +13,6 @@ from annobench.annotation import blockwise
 from annobench.cli.main import main
 from annobench.io import sampling
 from annobench.methods.record import built_in_methods
-from annobench.references import training
 
 REFERENCE = tissue(even(25))
 IN_BLOCKS = [name for name, spec in built_in_methods().items() if spec.blocks == "cells"]
