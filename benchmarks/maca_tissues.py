@@ -16,7 +16,7 @@ from league_pairs import TISSUES
 from sklearn.metrics import adjusted_rand_score
 
 from annobench.bench.evaluate.ontology import CellOntology
-from annobench.genes.matching import match_markers
+from annobench.genes.marker_matching import match_markers
 from annobench.genes.pairing import measured_genes, with_genes
 from annobench.io.load import load_counts
 from annobench.io.markers import read_markers

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from annobench.errors import InputError
-from annobench.genes.matching import match_genes, match_markers
+from annobench.genes.marker_matching import match_markers
+from annobench.genes.matching import match_genes
 from annobench.labels.spelling import match_labels
 
 

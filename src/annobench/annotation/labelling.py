@@ -19,7 +19,7 @@ from annobench.annotation.novel_groups import describe_novel_groups
 from annobench.bench.runner.predictions import as_table
 from annobench.bench.runner.run import outcome_of
 from annobench.errors import InputError
-from annobench.genes.matching import match_markers
+from annobench.genes.marker_matching import match_markers
 from annobench.genes.names import described_genes
 from annobench.genes.pairing import Pair, empty_cells_note, measured_genes, pair_up, with_genes
 from annobench.io.blocks import CountBlocks

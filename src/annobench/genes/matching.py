@@ -1,7 +1,6 @@
 """Recognising one gene under two spellings. An ambiguous name is never matched."""
 
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,14 +12,6 @@ from annobench.genes.orthologues import LARGEST_FAMILY, orthologue_pairs, specie
 from annobench.support.notes import counted, some
 
 LEAST_OVERLAP = 0.05  # of the shorter gene list; spike-ins alone stay under it
-# PanglaoDB writes C1orf54 as C1ORF54, and ends two symbols with a space. The published tools miss
-# those genes, and SCINA's labels turn on such single ones.
-MISSED_BY_PACKAGES = re.compile(r"C[\dXY]+ORF\d+|.*\s")
-DATABASE_GENES = 1000
-_MONTH = "(jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|o[ck]t|nov|de[cz])"
-DATE = re.compile(
-    rf"\d\d?[-. ]+{_MONTH}([-. ]\d+)?|{_MONTH}[- ]\d\d|\d+[-/.]\d+[-/.]\d+( [\d:]+)?", re.IGNORECASE
-)
 BY_ID, BY_NAME, AS_ORTHOLOGUES = "by Ensembl id", "by name", "as orthologues"
 
 
@@ -37,23 +28,14 @@ class GeneMatch:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class MarkerMatch:
-    """Marker lists spelled as the data's genes."""
-
-    markers: dict[str, list[str]]
-    rules: dict[str, int]
-    notes: list[str]
-
-
 def match_genes(reference: pd.DataFrame, query: pd.DataFrame) -> GeneMatch:
     """Give the query's genes the reference's spelling. Takes the two `.var` frames."""
-    links = _links(_keys(query), _keys(reference), exclusive=True)
+    links = link_genes(gene_keys(query), gene_keys(reference), exclusive=True)
     if links["ours"].nunique() < max(1, LEAST_OVERLAP * min(len(reference), len(query))):
         raise InputError(
             f"the reference and the query share only {counted(len(links), 'gene')}. The reference "
-            f"has {_describe(reference.index)}; the query has {_describe(query.index)}. "
-            + _advice(reference.index, query.index)
+            f"has {describe_names(reference.index)}; the query has {describe_names(query.index)}. "
+            + advice_on_names(reference.index, query.index)
         )
     theirs, ours = reference.index.to_numpy(object).copy(), query.index.to_numpy(object).copy()
     theirs[links["theirs"]] = theirs[links.groupby("ours")["theirs"].transform("min")]
@@ -61,55 +43,11 @@ def match_genes(reference: pd.DataFrame, query: pd.DataFrame) -> GeneMatch:
     ours[is_namesake] += " (another gene)"
     ours[links["ours"]] = theirs[links["theirs"]]
     respelled = links[query.index[links["ours"]] != reference.index[links["theirs"]]]
-    notes = _notes("gene", respelled, query.index, reference.index)
-    return GeneMatch(pd.Index(theirs), pd.Index(ours), _rules(links), notes)
+    notes = respelling_notes("gene", respelled, query.index, reference.index)
+    return GeneMatch(pd.Index(theirs), pd.Index(ours), rules_used(links), notes)
 
 
-def match_markers(
-    markers: Mapping[str, Sequence[str]],
-    var: pd.DataFrame,
-    *,
-    keep_empty: bool = False,
-    as_published: bool = False,
-) -> MarkerMatch:
-    """Respell markers as the data's genes. Absent genes stay in their lists.
-
-    A list with no gene in the data is dropped, unless `keep_empty`. With `as_published`, a
-    database's genes that the published tools miss stay unmatched.
-    """
-    names = pd.Index(sorted({gene for genes in markers.values() for gene in genes}), dtype=object)
-    keys = _keys(pd.DataFrame(index=names.str.strip()))
-    if as_published and len(names) >= DATABASE_GENES:
-        keys = keys[~names.str.fullmatch(MISSED_BY_PACKAGES) | names.isin(var.index)]
-    links = _links(keys, _keys(var), exclusive=False)
-    if links.empty:
-        raise InputError(
-            f"no marker is among the data's genes. The markers are {_describe(names)}; the data "
-            f"has {_describe(var.index)}. {_advice(names, var.index)}"
-        )
-    respelled = links[names[links["ours"]] != var.index[links["theirs"]]]
-    notes = _notes("marker", respelled, names, var.index)
-    if dates := [name for name in names if DATE.fullmatch(name)]:
-        notes.append(
-            f"Some markers look like gene names that a spreadsheet turned into dates: "
-            f"{some(dates, 30)}. The genes were not guessed; correct them in the marker file."
-        )
-    spelled: dict[str, list[str]] = {}
-    for name, gene in zip(names[links["ours"]], var.index[links["theirs"]], strict=True):
-        spelled.setdefault(name, []).append(gene)
-    empty = [name for name, genes in markers.items() if spelled.keys().isdisjoint(genes)]
-    if empty:
-        outcome = "kept" if keep_empty else "dropped"
-        notes.append(f"Marker lists with no gene in the data were {outcome}: {some(empty, 200)}.")
-    lists = {
-        name: list(dict.fromkeys(one for gene in genes for one in spelled.get(gene, [gene])))
-        for name, genes in markers.items()
-        if keep_empty or name not in empty
-    }
-    return MarkerMatch(lists, _rules(links), notes)
-
-
-def _keys(var: pd.DataFrame) -> pd.DataFrame:
+def gene_keys(var: pd.DataFrame) -> pd.DataFrame:
     """Each gene's name, symbol and Ensembl id, indexed by position."""
     names = pd.Series(var.index, dtype=object)
 
@@ -127,7 +65,7 @@ def _keys(var: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"name": names, "symbol": column_or_name("symbol"), "id": ids})
 
 
-def _links(ours: pd.DataFrame, theirs: pd.DataFrame, *, exclusive: bool) -> pd.DataFrame:
+def link_genes(ours: pd.DataFrame, theirs: pd.DataFrame, *, exclusive: bool) -> pd.DataFrame:
     """Positions on each side, and the rule that joined them, from the surest to the loosest.
 
     If `exclusive`, a gene of theirs that has its partner gets no other.
@@ -206,11 +144,11 @@ def _families(ours: pd.Series, theirs: pd.Series, orthologues: pd.DataFrame) -> 
     return pairs[keep]
 
 
-def _rules(links: pd.DataFrame) -> dict[str, int]:
+def rules_used(links: pd.DataFrame) -> dict[str, int]:
     return {str(rule): n for rule, n in links.groupby("rule", sort=False)["ours"].nunique().items()}
 
 
-def _notes(noun: str, links: pd.DataFrame, ours: pd.Index, theirs: pd.Index) -> list[str]:
+def respelling_notes(noun: str, links: pd.DataFrame, ours: pd.Index, theirs: pd.Index) -> list[str]:
     return [
         f"Matched {counted(own['ours'].nunique(), noun)} {rule}, such as "
         f"{ours[own['ours'].iloc[0]]!r} with {theirs[own['theirs'].iloc[0]]!r}."
@@ -222,14 +160,14 @@ def _are_ids(names: pd.Index) -> bool:
     return bool(names.str.fullmatch(ENSEMBL_ID).sum() > len(names) / 2)
 
 
-def _describe(names: pd.Index) -> str:
+def describe_names(names: pd.Index) -> str:
     examples = some(names[:: max(1, len(names) // 3)][:3])
     return (
         f"{counted(len(names), 'Ensembl id' if _are_ids(names) else 'symbol')} such as {examples}"
     )
 
 
-def _advice(ours: pd.Index, theirs: pd.Index) -> str:
+def advice_on_names(ours: pd.Index, theirs: pd.Index) -> str:
     if _are_ids(ours) and _are_ids(theirs):
         return "Ids differ between species: add a gene column `symbol` to the data on both sides."
     if _are_ids(ours) or _are_ids(theirs):

@@ -12,7 +12,7 @@ import pandas as pd
 import yaml
 
 from annobench.errors import InputError, unknown_name
-from annobench.genes.matching import DATE
+from annobench.genes.marker_matching import DATE
 from annobench.io.download import unpack
 from annobench.io.marker_tables import Database, read_marker_table
 from annobench.io.sources import MarkerSpec, catalogue_entries

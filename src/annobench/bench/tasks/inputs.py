@@ -12,7 +12,8 @@ from annobench.bench.store import count_cells, read_cells
 from annobench.bench.tasks.extras import bare
 from annobench.bench.tasks.sampling import mislabel, thin_counts
 from annobench.bench.tasks.task import MARKERS_FILE, Side, Task, read_prepared
-from annobench.genes.matching import match_genes, match_markers
+from annobench.genes.marker_matching import match_markers
+from annobench.genes.matching import match_genes
 from annobench.genes.pairing import (
     empty_cells_note,
     holds_counts,

@@ -12,7 +12,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.errors import InputError, unknown_name
-from annobench.genes.matching import match_markers
+from annobench.genes.marker_matching import match_markers
 from annobench.genes.pairing import measured_genes, with_genes
 from annobench.io.counts import plan_reading
 from annobench.io.markers import marker_lists

@@ -20,7 +20,7 @@ from annobench.bench.papers.maca2022.runs import (
 from annobench.bench.papers.maca2022.table_1 import table_1
 from annobench.bench.store import read_cells
 from annobench.bench.tasks.task import ALL_MARKERS_FILE, read_prepared
-from annobench.genes.matching import match_markers
+from annobench.genes.marker_matching import match_markers
 
 Tables = dict[str, pd.DataFrame]
 
