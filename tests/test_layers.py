@@ -2,9 +2,9 @@
 
 import re
 
-from annobench.bench.config.load import read_config
 from annobench.bench.paper import known_papers
 from annobench.project import DEFAULT_CONFIG, PACKAGE, ROOT
+from annobench.support.config_files import read_config
 
 
 def test_imports_run_one_way():

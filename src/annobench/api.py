@@ -12,10 +12,11 @@ from anndata import AnnData
 from annobench.annotation.choosing import choose_labeller
 from annobench.annotation.labelling import Annotation
 from annobench.annotation.writing import KEY, keyed_columns, storable
-from annobench.bench.config.load import load_study, read_config
+from annobench.bench.config.load import load_study
 from annobench.errors import InputError, offering
 from annobench.reference.model import Model, read_model
 from annobench.reference.training import Source, train_model
+from annobench.support.config_files import read_config
 
 __all__ = ["Model", "annotate", "benchmark", "load_model", "train"]
 

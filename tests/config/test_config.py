@@ -3,11 +3,12 @@
 import pytest
 from toy import toy_config
 
-from annobench.bench.config.load import load_study, read_config
+from annobench.bench.config.load import load_study
 from annobench.bench.plan.jobs import Plan
 from annobench.bench.plan.selection import batches
 from annobench.errors import InputError
 from annobench.project import CONFIGS
+from annobench.support.config_files import read_config
 
 MINE = {
     "datasets": {"a": {"path": "a.h5ad"}, "b": {"path": "b.h5ad"}},

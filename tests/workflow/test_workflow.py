@@ -7,8 +7,8 @@ from r_packages import require_r
 from recorded import shared
 from toy import run_stages, toy_config
 
-from annobench.bench.config.load import read_config
 from annobench.project import ROOT
+from annobench.support.config_files import read_config
 
 
 def test_smoke_workflow_with_real_seurat_and_singler(tmp_path):

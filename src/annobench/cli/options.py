@@ -5,10 +5,11 @@ from typing import Any
 
 import yaml
 
-from annobench.bench.config.load import load_study, read_config
+from annobench.bench.config.load import load_study
 from annobench.bench.config.study import Study
 from annobench.errors import InputError
 from annobench.project import CONFIGS
+from annobench.support.config_files import read_config
 
 
 def config_path(given: Path) -> Path:

@@ -3,10 +3,10 @@
 import sys
 from argparse import Namespace
 
-from annobench.bench.config.load import read_config
 from annobench.bench.plan.launch import launch
 from annobench.cli.options import config_path
 from annobench.project import PROFILES, ROOT
+from annobench.support.config_files import read_config
 
 
 def main(arguments: Namespace) -> None:

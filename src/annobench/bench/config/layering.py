@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from annobench.bench.paper import known_papers
-from annobench.errors import InputError, unknown_name
-from annobench.methods.record import built_in_methods
+from annobench.settings import section_of, with_built_in_methods
 
 Raw = dict[str, Any]
 
 DEFINITIONS = ("datasets", "pairs", "simulations", "markers", "methods", "experiments")
 MAPPINGS = (*DEFINITIONS, "run", "limits")
-CODE_KEYS = {"python", "r", "sklearn", "command"}
 
 
 def lay_over(base: Raw, studies: Mapping[str, Raw], user: Mapping[str, Any]) -> Raw:
@@ -19,7 +17,7 @@ def lay_over(base: Raw, studies: Mapping[str, Raw], user: Mapping[str, Any]) -> 
 
     Every experiment in it lists its methods.
     """
-    theirs = {name: _mapping(user, name) for name in MAPPINGS}
+    theirs = {name: section_of(user, name) for name in MAPPINGS}
     theirs["run"] = {key: names for key, names in theirs["run"].items() if names is not None}
     has_own_data = bool(theirs["datasets"] or theirs["simulations"])
     asked = theirs["run"].get("papers", [] if has_own_data else base["run"]["papers"])
@@ -27,9 +25,7 @@ def lay_over(base: Raw, studies: Mapping[str, Raw], user: Mapping[str, Any]) -> 
     merged = {**defaults, **user} | {
         name: defaults.get(name, {}) | entries for name, entries in theirs.items()
     }
-    merged["methods"] = dict(built_in_methods()) | {
-        name: _resolve_variant(name, entry) for name, entry in theirs["methods"].items()
-    }
+    merged["methods"] = with_built_in_methods(theirs["methods"])
     merged["run"] = _selection(base, defaults["run"], theirs, has_own_data) | theirs["run"]
     if "papers" not in theirs["run"]:
         chosen = _names(merged["run"]["experiments"])
@@ -97,14 +93,6 @@ def _first_of_kind(base: Raw, kind: str) -> str:
     return next(name for name, entry in base["experiments"].items() if entry["kind"] == kind)
 
 
-def _mapping(user: Mapping[str, Any], name: str) -> Raw:
-    entries = user.get(name) or {}
-    if not isinstance(entries, Mapping):
-        hint = f"; to choose among them, use run.{name}" if name in DEFINITIONS else ""
-        raise InputError(f"{name}: must be a mapping of names to values{hint}")
-    return {str(key): value for key, value in entries.items()}
-
-
 def _selection(base: Raw, ours: Raw, theirs: dict[str, Raw], has_own_data: bool) -> Raw:
     """What runs where the user's `run` is silent."""
     selection = {
@@ -119,26 +107,3 @@ def _selection(base: Raw, ours: Raw, theirs: dict[str, Raw], has_own_data: bool)
     if theirs["markers"]:
         selection["experiments"].append(_first_of_kind(base, "markers"))
     return selection
-
-
-def _resolve_variant(name: str, entry: Any) -> Any:
-    """An entry without code is a built-in method, named by `method`, with other parameters."""
-    if not isinstance(entry, dict) or CODE_KEYS & entry.keys():
-        return entry
-    built_in = built_in_methods()
-    base = str(entry.get("method", name))
-    if base not in built_in:
-        if "method" in entry:
-            raise InputError(f"methods.{name}.method: {unknown_name('method', base, built_in)}")
-        return entry
-    record = built_in[base].model_dump()
-    if "params" in entry and record["random"] is False:
-        record["random"] = None  # other parameters may make it so
-    changes = {key: value for key, value in entry.items() if key != "method"}
-    if isinstance(changes.get("params"), dict):
-        for key in changes["params"]:
-            if key not in record["params"] and not record["sklearn"]:
-                mistake = unknown_name("parameter", str(key), record["params"])
-                raise InputError(f"methods.{name}.params: {mistake}")
-        changes["params"] = record["params"] | changes["params"]
-    return record | changes

@@ -1,16 +1,15 @@
 """The whole config."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from platformdirs import user_cache_path
 from pydantic import AfterValidator, Field, field_validator
 
 from annobench.bench.config.experiments import Experiment
 from annobench.bench.config.simulations import SimulationSpec
-from annobench.errors import InputError, unknown_name
-from annobench.io.sources import DatasetSpec, MarkerSpec, catalogue_entries
-from annobench.methods.record import MethodSpec
+from annobench.errors import unknown_name
+from annobench.io.sources import catalogue_entries
+from annobench.settings import Settings
 from annobench.support.schema import Section
 
 
@@ -78,19 +77,15 @@ class Selection(Section):
     methods: list[str] | None = None
 
 
-class Study(Section):
+class Study(Settings):
     outdir: Path = Path("results")
-    cache: Path = Field(default_factory=lambda: user_cache_path("annobench"))
     seed: int = 1
     simulator: Literal["python", "splatter"] = "python"
     limits: Limits = Limits()
     budget: Budget = Budget()
 
-    datasets: dict[str, DatasetSpec] = {}
     pairs: dict[str, PairSpec] = {}
     simulations: dict[str, SimulationSpec] = {}
-    markers: dict[str, MarkerSpec] = {}
-    methods: dict[str, MethodSpec] = {}
     metrics: dict[str, MetricSpec] = {}
     experiments: dict[str, Experiment] = {}
     run: Selection = Selection()
@@ -99,25 +94,7 @@ class Study(Section):
     # A dataset that is a subset or stand-in -> the catalogue entry that the paper used, if any.
     stands_in_for: dict[str, Entry | None] = {}
 
-    @field_validator("outdir", "cache")
+    @field_validator("outdir")
     @classmethod
-    def _expand_home(cls, path: Path) -> Path:
+    def _expand_outdir(cls, path: Path) -> Path:
         return path.expanduser()
-
-    def method(self, name: str, params: dict[str, Any] | None = None) -> MethodSpec:
-        """A method's record with further parameters and, for a consensus, with its members."""
-        if name not in self.methods:
-            raise InputError(unknown_name("method", name, self.methods))
-        record = self.methods[name]
-        record = MethodSpec.model_validate(
-            dict(record) | {"params": record.params | (params or {})}
-        )
-        if record.tool != "consensus":
-            return record
-        names = record.params["methods"]
-        names = names.replace(",", " ").split() if isinstance(names, str) else names
-        if not isinstance(names, list) or len(set(map(str, names))) < 2:
-            raise InputError(f"{name}: `methods` must list at least two methods")
-        if any(self.methods[one].tool == "consensus" for one in self.methods.keys() & set(names)):
-            raise InputError(f"{name}: a consensus can't be a member of another")
-        return record.model_copy(update={"members": {one: self.method(str(one)) for one in names}})

@@ -17,7 +17,7 @@ from typing import Any
 
 import psutil
 
-from annobench.bench.config.load import load_study, read_config
+from annobench.bench.config.load import load_study
 from annobench.bench.plan.jobs import Job, Plan
 from annobench.bench.plan.journal import forget_runs
 from annobench.bench.plan.manifest import results_jobs
@@ -27,6 +27,7 @@ from annobench.bench.plan.progress import PLANNED, RETRY_FAILED, STARTED, announ
 from annobench.bench.plan.resources import Requests
 from annobench.bench.plan.staleness import is_stale
 from annobench.errors import InputError
+from annobench.support.config_files import read_config
 from annobench.support.lifetime import ONE_THREAD, die_with_parent
 
 _START_UP_RUNS = 3  # a job's start takes about as long as this many runs
