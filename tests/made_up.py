@@ -5,10 +5,10 @@ import pandas as pd
 
 from annobench.bench.metrics.labels import METRICS as LABEL_METRICS
 from annobench.bench.metrics.open_set import open_set
-from annobench.bench.statistics.cells import CellSummaries
 from annobench.bench.statistics.certainty import certainty_tables
 from annobench.bench.statistics.runs import RUN
-from annobench.bench.statistics.scores import FIRST_COLUMNS
+from annobench.bench.statistics.scoring import FIRST_COLUMNS
+from annobench.bench.statistics.tallies import CellSummaries
 
 METRICS = [metric.name for metric in LABEL_METRICS]
 

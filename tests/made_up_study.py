@@ -10,11 +10,11 @@ import pandas as pd
 from annobench.bench.config.experiments import Description
 from annobench.bench.papers.huang2021.extra_tables import huang_tables
 from annobench.bench.report.results import Results, write_tables
-from annobench.bench.statistics.cells import CellSummaries
 from annobench.bench.statistics.certainty import certainty_tables
-from annobench.bench.statistics.ranks import rank_methods
+from annobench.bench.statistics.rank_table import rank_methods
 from annobench.bench.statistics.runs import RUN
-from annobench.bench.statistics.scores import FIRST_COLUMNS
+from annobench.bench.statistics.scoring import FIRST_COLUMNS
+from annobench.bench.statistics.tallies import CellSummaries
 from annobench.methods.record import MethodSpec, built_in_methods
 
 METRICS = ("accuracy", "ari", "v_measure", "nmi", "macro_f1", "unseen_rejected")

@@ -8,7 +8,7 @@ from annobench.bench.metrics.labels import score
 from annobench.bench.papers.huang2021.extra_tables import huang_tables
 from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS, panels, paper_methods
 from annobench.bench.papers.huang2021.wilcoxon import holm, signed_rank_test, wilcoxon_tests
-from annobench.bench.statistics.ranks import rank_methods
+from annobench.bench.statistics.rank_table import rank_methods
 
 
 def ranked(rows, by_type=(), panel="all"):

@@ -18,7 +18,7 @@ from annobench.bench.papers.huang2021.figures import (
 )
 from annobench.bench.report import gallery
 from annobench.bench.report.figures import costs
-from annobench.bench.report.figures.experiments import experiment_figure
+from annobench.bench.report.figures.by_experiment import experiment_figure
 from annobench.methods.record import built_in_methods
 from annobench.support.figure_style import FAILED_GREY, RC, looks, short_names
 

@@ -10,8 +10,8 @@ from made_up_study import run, write_study
 from annobench.bench.evaluate.findings import COLUMNS
 from annobench.bench.plan.orders import ResultsOrder
 from annobench.bench.report import gallery
-from annobench.bench.report.figures import ranks
-from annobench.bench.report.summary import summary
+from annobench.bench.report.figures import rank_map
+from annobench.bench.report.problems import summary
 from annobench.bench.stages import report
 from annobench.errors import InputError
 
@@ -47,7 +47,7 @@ def test_users_text_is_escaped_everywhere(tmp_path):
 
 def test_the_page_holds_its_figures_and_refers_to_no_other_file(tmp_path, monkeypatch):
     results = write_study(tmp_path, [run("inter", "cp-py"), run("intra", "cp-py")])
-    monkeypatch.setattr(gallery, "drawings", ranks.all_ranks)
+    monkeypatch.setattr(gallery, "drawings", rank_map.all_ranks)
     gallery.draw_figures(results, tmp_path / "figures")
     page = write_report(results)
     targets = re.findall(r'(?:src|href)="([^"]*)"', page)

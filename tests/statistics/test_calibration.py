@@ -7,9 +7,9 @@ from made_up import cells, guessed, run, scores
 from scipy import stats
 
 from annobench.bench.metrics.labels import score
-from annobench.bench.statistics.cells import CellSummaries
 from annobench.bench.statistics.inference import Evidence, infer
 from annobench.bench.statistics.runs import tested_runs as runs_to_test
+from annobench.bench.statistics.tallies import CellSummaries
 
 ACCURACY = {"better": 0.95, "one": 0.8, "twin": 0.8}
 SHARES = {"A": 0.6, "B": 0.37, "C": 0.03}

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from annobench.bench.metrics.calibration import calibration_error
 from annobench.bench.metrics.labels import score
 from annobench.bench.metrics.open_set import novelty_auroc, open_set
-from annobench.bench.statistics.confidence import accuracy_by_coverage
+from annobench.bench.statistics.confidence_tables import accuracy_by_coverage
 
 TRUTH = np.array(list("A" * 240 + "B" * 150 + "C" * 10), dtype=object)
 DONORS = np.tile(["d1", "d2", "d3", "d4"], 100)

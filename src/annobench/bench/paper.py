@@ -26,7 +26,7 @@ class Paper:
     # The findings, and the mapping of the rules that they name; see evaluate/findings.py.
     findings: Path | None = None
     rules: str | None = None
-    # A list of painters; see report/figure.py.
+    # A list of painters; see report/drawing.py.
     figures: str | None = None
     # What the report says of the paper, above its findings and figures.
     section: str = ""

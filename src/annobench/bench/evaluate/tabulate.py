@@ -13,10 +13,10 @@ from annobench.bench.evaluate.stored_study import StoredStudy
 from annobench.bench.metrics._own import study_metrics
 from annobench.bench.paper import Paper, load, papers_named
 from annobench.bench.plan.records import read_records
-from annobench.bench.statistics.cells import CellSummaries
 from annobench.bench.statistics.certainty import certainty_tables
-from annobench.bench.statistics.ranks import metric_ranks, rank_methods
-from annobench.bench.statistics.scores import FIRST_COLUMNS, score_runs
+from annobench.bench.statistics.rank_table import metric_ranks, rank_methods
+from annobench.bench.statistics.scoring import FIRST_COLUMNS, score_runs
+from annobench.bench.statistics.tallies import CellSummaries
 from annobench.bench.tasks.task import TaskSet, read_prepared, read_summary
 
 Tables = dict[str, pd.DataFrame]

@@ -24,7 +24,7 @@ class Metric:
     # Which experiments give it intervals, tests and a rank: those with a reference, or without.
     tested: Literal["all", "reference", "markers", "none"] = "all"
     own_figure: bool = True
-    of_counts: Callable[[Any], Any] | None = None  # a faster way, from `statistics.cells` tallies
+    of_counts: Callable[[Any], Any] | None = None  # a faster way, from `statistics.tallies` tallies
     place: int = 100  # among the columns
 
 

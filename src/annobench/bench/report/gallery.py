@@ -8,16 +8,16 @@ from matplotlib import rc_context
 from matplotlib.transforms import Bbox
 
 from annobench.bench.paper import load
-from annobench.bench.report.figure import Drawing, Painter
-from annobench.bench.report.figures import confidence, confusion, costs, intervals, ranks
-from annobench.bench.report.figures.experiments import experiment_figure
+from annobench.bench.report.drawing import Drawing, Painter
+from annobench.bench.report.figures import confidence, confusion, costs, intervals, rank_map
+from annobench.bench.report.figures.by_experiment import experiment_figure
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import RC
 from annobench.support.files import write_json
 
 FIGURES: list[Painter] = [
     intervals.overview,
-    ranks.all_ranks,
+    rank_map.all_ranks,
     intervals.intervals,
     intervals.by_metric,
     confusion.of_the_best,

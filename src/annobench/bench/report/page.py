@@ -11,9 +11,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from annobench.bench.report import provenance
 from annobench.bench.report.answer import answer
+from annobench.bench.report.problems import problems, status_counts
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import counted
-from annobench.bench.report.summary import problems, status_counts
+from annobench.bench.report.shown_runs import counted
 from annobench.bench.statistics.runs import attempted, by_method, comparable_runs
 from annobench.support.figure_style import METRIC_NAMES, RC
 

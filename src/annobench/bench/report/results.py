@@ -14,6 +14,7 @@ from annobench.bench.metrics import Metric
 from annobench.bench.metrics._own import study_metrics
 from annobench.bench.paper import Paper, papers_named
 from annobench.bench.statistics.runs import attempted
+from annobench.methods.record import built_in_methods
 from annobench.support.figure_style import Look, looks
 from annobench.support.files import stored, write_json
 from annobench.tables import read_table, write_table
@@ -73,6 +74,11 @@ class Results:
     @cached_property
     def papers(self) -> dict[str, Paper]:
         return papers_named(self.study["papers"])
+
+    @cached_property
+    def own_methods(self) -> list[str]:
+        """Those that the user's config adds. No figure leaves them out."""
+        return [name for name in self.study["methods"] if name not in built_in_methods()]
 
     @cached_property
     def looks(self) -> dict[str, Look]:

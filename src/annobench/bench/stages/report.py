@@ -6,8 +6,8 @@ from annobench.bench.plan.orders import ResultsOrder
 from annobench.bench.plan.progress import say
 from annobench.bench.plan.receipts import published, publishing
 from annobench.bench.report.page import render_page
+from annobench.bench.report.problems import summary
 from annobench.bench.report.results import Results
-from annobench.bench.report.summary import summary
 from annobench.errors import InputError
 
 ORDER = ResultsOrder

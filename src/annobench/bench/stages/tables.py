@@ -6,7 +6,7 @@ from pathlib import Path
 from annobench.bench.evaluate.tabulate import tabulate
 from annobench.bench.plan.orders import ResultsOrder
 from annobench.bench.plan.receipts import publishing
-from annobench.bench.report.export import write_exports
+from annobench.bench.report.paper_tables import write_exports
 from annobench.bench.report.results import write_tables
 
 ORDER = ResultsOrder

@@ -5,11 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from annobench.bench.statistics.cells import CellSummaries
-from annobench.bench.statistics.confidence import coverage_table, novelty_table, reliability_table
+from annobench.bench.statistics.confidence_tables import (
+    coverage_table,
+    novelty_table,
+    reliability_table,
+)
 from annobench.bench.statistics.inference import Evidence, infer
 from annobench.bench.statistics.recommendation import recommend
 from annobench.bench.statistics.runs import tested_runs
+from annobench.bench.statistics.tallies import CellSummaries
 
 
 def certainty_tables(

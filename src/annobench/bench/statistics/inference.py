@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from annobench.bench.statistics.cells import CellSummaries
 from annobench.bench.statistics.comparisons import compare
 from annobench.bench.statistics.estimate import estimate
 from annobench.bench.statistics.randomness import seed_effects
 from annobench.bench.statistics.runs import condition
+from annobench.bench.statistics.tallies import CellSummaries
 from annobench.bench.statistics.units import distinct_cells, sample_of
 
 TEST = "paired t-test, Benjamini-Hochberg"

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from annobench.bench.metrics.labels import TRUE, f1_by_type
-from annobench.bench.statistics.cells import CellSummaries
 from annobench.bench.statistics.inference import Evidence, infer
 from annobench.bench.statistics.runs import DECIMALS, OUR_LIMITS, trait
+from annobench.bench.statistics.tallies import CellSummaries
 from annobench.bench.statistics.units import pooled_counts
 
 COLUMNS = [

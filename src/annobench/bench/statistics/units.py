@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from annobench.bench.metrics import Metric
-from annobench.bench.statistics.cells import (
+from annobench.bench.statistics.runs import by_dataset, trait
+from annobench.bench.statistics.tallies import (
     BLOCKS,
     CellSummaries,
     RunKey,
@@ -16,7 +17,6 @@ from annobench.bench.statistics.cells import (
     groups_of,
     pooled,
 )
-from annobench.bench.statistics.runs import by_dataset, trait
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from annobench.bench.papers.huang2021.panels import panels
-from annobench.bench.statistics.ranks import as_table, cost_ranks, merit, ranked, timed_runs
+from annobench.bench.statistics.rank_table import as_table, cost_ranks, merit, ranked, timed_runs
 from annobench.bench.statistics.runs import by_method, comparable_runs, runs_by_type
 
 RARE_GROUPS = ["Group7", "Group8", "Group9"]

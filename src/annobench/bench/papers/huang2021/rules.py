@@ -21,7 +21,7 @@ from annobench.bench.papers.huang2021.score_checks import (
     named,
 )
 from annobench.bench.papers.huang2021.selection import Data, Selection, select, stopped_by_us
-from annobench.bench.statistics.ranks import is_cheaper, mean_cost
+from annobench.bench.statistics.rank_table import is_cheaper, mean_cost
 from annobench.bench.statistics.runs import (
     RUN,
     TASK,

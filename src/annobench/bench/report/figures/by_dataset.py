@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from annobench.bench.report.figure import Row
+from annobench.bench.report.drawing import Row
 from annobench.bench.report.plots import ROW_HEIGHT, heatmap, two_places
-from annobench.bench.report.selection import best_first
+from annobench.bench.report.shown_runs import best_first
 from annobench.support.figure_style import METRIC_NAMES, text_width
 
 STATUS_MARKS = {

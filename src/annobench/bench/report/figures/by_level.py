@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from annobench.bench.report.figure import Row
+from annobench.bench.report.drawing import Row
 from annobench.bench.report.plots import Looks, level_lines, levels_height, score_axis
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import METRIC_NAMES, short

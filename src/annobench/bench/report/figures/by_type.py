@@ -6,11 +6,11 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import SubFigure
 
-from annobench.bench.report.figure import Row
+from annobench.bench.report.drawing import Row
 from annobench.bench.report.figures.by_level import levels_of
 from annobench.bench.report.plots import Looks, label_levels, levels_height, method_boxes
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import best_first, counted
+from annobench.bench.report.shown_runs import best_first, counted
 from annobench.bench.statistics.runs import PAPER_METRICS, RUN
 from annobench.support.figure_style import METRIC_NAMES, short
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 
-from annobench.bench.report.figure import Drawing, letters
+from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.plots import legend_height, method_legend
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import basis
+from annobench.bench.report.shown_runs import basis
 from annobench.support.figure_style import PAGE_WIDTH, new_figure, short, short_names, title_panel
 
 _ROW_INCHES = 0.15

@@ -5,10 +5,10 @@ from math import ceil
 
 import pandas as pd
 
-from annobench.bench.report.figure import Drawing, letters
+from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.plots import heatmap, two_places
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import basis, of_runs
+from annobench.bench.report.shown_runs import basis, of_runs
 from annobench.support.figure_style import PAGE_WIDTH, new_figure, short, text_width, title_panel
 
 NO_TYPE = "(no type)"

@@ -8,10 +8,10 @@ from matplotlib.axis import Axis
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from annobench.bench.report.figure import Drawing, Row, sheet
+from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.plots import ROW_HEIGHT, Looks, box, method_lines
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import cell_counts
+from annobench.bench.report.shown_runs import cell_counts
 from annobench.bench.statistics.runs import attempted
 from annobench.support.figure_style import short, short_names
 

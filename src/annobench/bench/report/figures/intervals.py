@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from annobench.bench.report.figure import Drawing
+from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import basis
+from annobench.bench.report.shown_runs import basis
 from annobench.support.figure_style import new_figure, short, short_names
 from annobench.support.naming import file_name
 

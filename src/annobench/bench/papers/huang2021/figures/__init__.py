@@ -12,9 +12,9 @@ from annobench.bench.papers.huang2021.figures import (
     series,
 )
 from annobench.bench.papers.huang2021.figures.selection import reduction
-from annobench.bench.report.figure import Drawing, Painter
+from annobench.bench.report.drawing import Drawing, Painter
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import basis
+from annobench.bench.report.shown_runs import basis
 
 
 def _beside_the_paper(painter: Painter, results: Results) -> Iterator[Drawing]:

@@ -7,11 +7,11 @@ import pandas as pd
 from matplotlib.figure import SubFigure
 
 from annobench.bench.papers.huang2021.figures.selection import paper_runs
-from annobench.bench.report.figure import Drawing, Row, sheet
+from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_dataset import dataset_rows
 from annobench.bench.report.plots import Looks, box, score_axis
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import best_first
+from annobench.bench.report.shown_runs import best_first
 from annobench.bench.statistics.runs import PAPER_METRICS
 from annobench.support.figure_style import METRIC_NAMES, label_columns, text_width
 

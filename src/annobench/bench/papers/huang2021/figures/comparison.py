@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 
 from annobench.bench.papers.huang2021.figures.selection import LEADERS, paper_runs
 from annobench.bench.papers.huang2021.panels import paper_panel
-from annobench.bench.report.figure import Drawing, letters
+from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.figures.by_dataset import HEATMAP_CAPTION, score_map
 from annobench.bench.report.figures.confusion import confusion
 from annobench.bench.report.plots import (
@@ -20,7 +20,7 @@ from annobench.bench.report.plots import (
     score_colours,
 )
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import basis, best_first
+from annobench.bench.report.shown_runs import basis, best_first
 from annobench.bench.statistics.runs import PAPER_METRICS
 from annobench.support.figure_style import (
     METRIC_NAMES,

@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 
 from annobench.bench.papers.huang2021.figures.selection import reduction, shortfalls
 from annobench.bench.papers.huang2021.panels import paper_panel
-from annobench.bench.report.figure import Drawing, letters
-from annobench.bench.report.figures.ranks import RANKS_CAPTION, rank_map
+from annobench.bench.report.drawing import Drawing, letters
+from annobench.bench.report.figures.rank_map import RANKS_CAPTION, rank_map
 from annobench.bench.report.plots import ROW_HEIGHT, Looks
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import basis, cell_counts, implementations, span
-from annobench.bench.statistics.ranks import COSTS, timed_runs
+from annobench.bench.report.shown_runs import basis, cell_counts, implementations, span
+from annobench.bench.statistics.rank_table import COSTS, timed_runs
 from annobench.bench.statistics.runs import attempted
 from annobench.support.figure_style import (
     PAGE_WIDTH,

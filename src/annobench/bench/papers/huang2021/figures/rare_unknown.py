@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import SubFigure
 
 from annobench.bench.papers.huang2021.figures.selection import LEADERS, paper_runs
-from annobench.bench.report.figure import Drawing, Row, sheet
+from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import LINES_CAPTION
 from annobench.bench.report.figures.by_type import BOXES_CAPTION, box_rows, unknown_rows
 from annobench.bench.report.plots import (
@@ -17,7 +17,7 @@ from annobench.bench.report.plots import (
     levels_height,
 )
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import best_first, counted, of_runs
+from annobench.bench.report.shown_runs import best_first, counted, of_runs
 from annobench.bench.statistics.runs import RUN
 from annobench.support.figure_style import METRIC_NAMES
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from annobench.bench.papers.huang2021.panels import paper_methods
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import cell_counts, gene_counts, repeats
+from annobench.bench.report.shown_runs import cell_counts, gene_counts, repeats
 
 LEADERS = 5
 

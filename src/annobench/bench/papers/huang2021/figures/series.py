@@ -10,7 +10,7 @@ from matplotlib.figure import SubFigure
 
 from annobench.bench.papers.huang2021.figures.selection import paper_runs
 from annobench.bench.papers.huang2021.ranks import timed_runs
-from annobench.bench.report.figure import Drawing, Row, sheet
+from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import level_rows, levels_of
 from annobench.bench.report.figures.costs import fresh_rows
 from annobench.bench.report.plots import Looks, box, label_levels, score_axis

@@ -1,7 +1,7 @@
 """The figures of the MACA paper (Xu et al. 2022). Each is drawn only if the study has its data."""
 
 from annobench.bench.papers.maca2022.figures import costs, curves, names, tables
-from annobench.bench.report.figure import Painter
+from annobench.bench.report.drawing import Painter
 
 FIGURES: list[Painter] = [
     tables.table_1,

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from annobench.bench.papers.maca2022.published import MACA
-from annobench.bench.report.figure import Drawing
+from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import implementations
+from annobench.bench.report.shown_runs import implementations
 from annobench.support.figure_style import DISTINCT_COLOURS, short
 
 NO_TYPE = "(no type)"

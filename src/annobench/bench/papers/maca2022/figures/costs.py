@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from annobench.bench.papers.maca2022.figures.common import dataset_names, drawing
-from annobench.bench.report.figure import Drawing
+from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import new_figure, short, title_panel
 

@@ -12,7 +12,7 @@ from annobench.bench.papers.maca2022.figures.common import (
     drawing,
     legend_below,
 )
-from annobench.bench.report.figure import Drawing, letters
+from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.plots import ROW_HEIGHT, score_axis
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import PAGE_WIDTH, new_figure, short, title_panel

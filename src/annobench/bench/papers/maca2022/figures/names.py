@@ -13,7 +13,7 @@ from annobench.bench.papers.maca2022.figures.common import (
     legend_below,
     papers_case,
 )
-from annobench.bench.report.figure import Drawing, letters
+from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.plots import ROW_HEIGHT, heatmap, two_places
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import (

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from annobench.bench.papers.maca2022 import published
 from annobench.bench.papers.maca2022.figures.common import dataset_names, drawing
-from annobench.bench.report.figure import Drawing
+from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.plots import ROW_HEIGHT, heatmap, two_places
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import label_columns, new_figure, short, title_panel

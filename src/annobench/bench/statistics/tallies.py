@@ -12,7 +12,7 @@ from annobench.bench.metrics import Metric, built_in_metrics
 from annobench.bench.metrics.calibration import reliability
 from annobench.bench.metrics.labels import TRUE
 from annobench.bench.metrics.open_set import novelty_auroc
-from annobench.bench.statistics.confidence import accuracy_by_coverage
+from annobench.bench.statistics.confidence_tables import accuracy_by_coverage
 from annobench.bench.statistics.runs import RUN
 
 BLOCKS = 20  # of cells, for the jackknife

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from annobench.bench.report.selection import counted
+from annobench.bench.report.shown_runs import counted
 from annobench.support.figure_style import short
 
 STATUSES = ["ok", "failed", "timeout", "out_of_memory", "not_applicable", "not_installed"]

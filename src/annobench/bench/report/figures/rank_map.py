@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from annobench.bench.report.figure import Drawing
+from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.plots import heatmap
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import implementations
+from annobench.bench.report.shown_runs import implementations
 from annobench.support.figure_style import PAGE_WIDTH, new_figure, text_width
 
 RANKS_CAPTION = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from annobench.bench.report.figure import Drawing, Row, sheet
+from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_dataset import dataset_rows
 from annobench.bench.report.figures.by_level import level_rows
 from annobench.bench.report.figures.by_type import cut_type_rows, unknown_rows

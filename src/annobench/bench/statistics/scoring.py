@@ -11,8 +11,8 @@ import pandas as pd
 from annobench.bench.config.experiments import design_of
 from annobench.bench.metrics import Metric, built_in_metrics
 from annobench.bench.plan.records import RunRecord
-from annobench.bench.statistics.cells import CellSummaries
 from annobench.bench.statistics.runs import RUN
+from annobench.bench.statistics.tallies import CellSummaries
 from annobench.methods.record import SEED_PARAMETERS
 from annobench.support.files import stored
 from annobench.tables import read_table

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from annobench.bench.report.plots import legend_height, method_legend
 from annobench.bench.report.results import Results
-from annobench.bench.report.selection import basis
+from annobench.bench.report.shown_runs import basis
 from annobench.support.figure_style import new_figure
 
 
