@@ -15,11 +15,11 @@ import pandas as pd
 from league_pairs import TISSUES
 from sklearn.metrics import adjusted_rand_score
 
-from annobench.bench.evaluate.ontology import CellOntology
 from annobench.genes.marker_matching import match_markers
 from annobench.genes.pairing import measured_genes, with_genes
 from annobench.io.load import load_counts
 from annobench.io.markers import read_markers
+from annobench.labels.ontology import CellOntology
 from annobench.methods.maca.method import annotate
 
 SEEDS = (0, 2, 3)

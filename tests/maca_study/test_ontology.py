@@ -2,8 +2,9 @@ import pandas as pd
 import pytest
 
 from annobench.bench.config.load import load_study
-from annobench.bench.evaluate.ontology import CellOntology, ontology_tables, plain
+from annobench.bench.evaluate.ontology import ontology_tables
 from annobench.errors import InputError
+from annobench.labels.ontology import CellOntology, plain
 from annobench.labels.ontology_names import NAMES
 
 B_CELL, T_CELL = "CL:0000236", "CL:0000084"

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from annobench.bench.config.experiments import design_of
-from annobench.bench.evaluate.ontology import CellOntology
 from annobench.bench.evaluate.vocabularies import disagreements
 from annobench.bench.plan.jobs import Job, Plan
 from annobench.bench.plan.orders import BuildOrder, DatasetOrder
@@ -20,6 +19,7 @@ from annobench.bench.tasks.build import build_tasks
 from annobench.bench.tasks.task import SUMMARY_FILE, read_summary
 from annobench.cli.options import study_from
 from annobench.errors import InputError, NotInstalledError
+from annobench.labels.ontology import CellOntology
 from annobench.methods.environments import ready
 from annobench.support.caches import cache_folder
 from annobench.support.limits import check_limit

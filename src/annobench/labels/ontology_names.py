@@ -69,3 +69,73 @@ NAMES = {
     "CL:0000594": ["Satellite"],  # skeletal muscle satellite cell
     "CL:0000019": ["Spermatozoa"],  # sperm
 }
+
+# These are in lower case, without plurals or the word "cell".
+# Names that PanglaoDB or the ontology use in one sense, and a user's reference may use in another.
+VAGUE_NAMES = frozenset(
+    {"follicular", "principal", "luminal epithelial", "satellite", "crypt", "cd34+"}
+    | {"chief", "granule", "progenitor", "precursor", "cycling", "other", "unknown"}
+)
+# One of these alone may be a neuron; two together are cells of the pancreas.
+ISLET_NAMES = frozenset({"alpha", "beta", "delta", "gamma", "epsilon", "pp"})
+SHORT_WORDS = {
+    "astro": "astrocyte",
+    "dc": "dendritic",
+    "ec": "endothelial",
+    "endothelium": "endothelial",
+    "epithelium": "epithelial",
+    "fibro": "fibroblast",
+    "mac": "macrophage",
+    "macro": "macrophage",
+    "mem": "memory",
+    "mono": "monocyte",
+    "naïve": "naive",
+    "nk": "natural killer",
+    "nonclassical": "non classical",
+    "oligo": "oligodendrocyte",
+    "smc": "smooth muscle",
+}
+# The parents that `broad` may name. The ontology has many more, which few biologists would use.
+BROAD_NAMES = {
+    "CL:0000624": "CD4 T cell",
+    "CL:0000625": "CD8 T cell",
+    "CL:0000084": "T cell",
+    "CL:0000623": "NK cell",
+    "CL:0000236": "B cell",
+    "CL:0000542": "lymphocyte",
+    "CL:0000576": "monocyte",
+    "CL:0000235": "macrophage",
+    "CL:0000451": "dendritic cell",
+    "CL:0000113": "mononuclear phagocyte",
+    "CL:0000094": "granulocyte",
+    "CL:0000766": "myeloid leukocyte",
+    "CL:0000738": "leukocyte",
+    "CL:0000764": "erythroid lineage cell",
+    "CL:0008001": "hematopoietic precursor cell",
+    "CL:0000988": "hematopoietic cell",
+    "CL:0000115": "endothelial cell",
+    "CL:0000057": "fibroblast",
+    "CL:0000192": "smooth muscle cell",
+    "CL:0008034": "mural cell",
+    "CL:0000746": "cardiomyocyte",
+    "CL:0000187": "muscle cell",
+    "CL:0002320": "connective tissue cell",
+    "CL:0000312": "keratinocyte",
+    "CL:0000322": "pneumocyte",
+    "CL:0000182": "hepatocyte",
+    "CL:0002563": "intestinal epithelial cell",
+    "CL:0002518": "kidney epithelial cell",
+    "CL:0000163": "endocrine cell",
+    "CL:0000351": "trophoblast cell",
+    "CL:0000066": "epithelial cell",
+    "CL:0000586": "germ cell",
+    "CL:0000210": "photoreceptor cell",
+    "CL:0000748": "retinal bipolar neuron",
+    "CL:0000561": "amacrine cell",
+    "CL:0000617": "GABAergic neuron",
+    "CL:0000679": "glutamatergic neuron",
+    "CL:0000540": "neuron",
+    "CL:0000127": "astrocyte",
+    "CL:0000128": "oligodendrocyte",
+    "CL:0000125": "glial cell",
+}

@@ -14,10 +14,10 @@ from annobench.support.schema import Section
 
 
 def _known_term(term: str) -> str:
-    from cellxgene_ontology_guide.supported_versions import CXGSchema
+    from annobench.labels.ontology import cell_ontology
 
     term = term.strip().upper().replace("_", ":")
-    if term not in CXGSchema().ontology("CL"):
+    if term not in cell_ontology().terms:
         raise ValueError(f"{term!r} is no id of the Cell Ontology; a B cell's is CL:0000236")
     return term
 

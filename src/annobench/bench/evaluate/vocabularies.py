@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import yaml
 
-from annobench.bench.evaluate.ontology import CellOntology, plain
 from annobench.errors import close_names
+from annobench.labels.ontology import CellOntology, plain
 from annobench.support.notes import some
 
 
