@@ -4,7 +4,6 @@ import anndata
 import numpy as np
 import pandas as pd
 import pytest
-from annobench.references import training
 from scipy import sparse
 from tissue import accuracy, even, tissue
 
@@ -13,6 +12,7 @@ from annobench.annotation import blockwise
 from annobench.cli.main import main
 from annobench.io import sampling
 from annobench.methods.record import built_in_methods
+from annobench.reference import training
 
 REFERENCE = tissue(even(25))
 IN_BLOCKS = [name for name, spec in built_in_methods().items() if spec.blocks == "cells"]
@@ -79,7 +79,7 @@ def test_a_backed_query(tmp_path):
 
 def test_the_sample_of_an_unfiltered_file_holds_its_cells():
     detected = np.where(np.arange(300_000) % 100, 8, 2000)
-    assert list(sampling.sample_rows(detected)) == list(range(0, 300_000, 100))
+    assert list(sampling.sample_rows(np.arange(300_000), detected)) == list(range(0, 300_000, 100))
 
 
 def test_a_large_reference_on_disk_gives_the_model_of_one_in_memory(tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ from annobench.io.blocks import CountBlocks
 from annobench.io.load import counts_of, load_counts
 from annobench.io.on_disk import opened
 from annobench.io.readers import read_any
-from annobench.io.sampling import sample_rows
+from annobench.io.sampling import sample_of_counts
 from annobench.io.sources import Orientation
 from annobench.io.unreadable import reading
 from annobench.methods.calling import call_method
@@ -110,7 +110,7 @@ class Labeller:
             markers = match.markers
             about["notes"] += match.notes
             about.setdefault("matched_genes", match.rules)
-        rows, function = sample_rows(np.diff(query.X.indptr)), self.function
+        rows, function = sample_of_counts(query), self.function
         sample = AnnData(query.X[rows], var=query.var.copy())
         for side in filter(None, (query, reference)):
             side.var = described_genes(side.var)

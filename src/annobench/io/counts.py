@@ -66,7 +66,8 @@ def check_values(matrix: sparse.csr_matrix, layer: str) -> None:
 
 def matrices_of(data: AnnData) -> dict[str, Any]:
     matrices = {} if data.X is None else {"X": data.X}
-    return matrices | dict(data.layers) | ({"raw": data.raw.X} if data.raw else {})
+    layers = {name: data.layers[name] for name in data.layers if name is not None}  # None is X
+    return matrices | layers | ({"raw": data.raw.X} if data.raw else {})
 
 
 def plan_reading(data: AnnData, layer: str | None, notes: list[str]) -> Reading:

@@ -11,11 +11,12 @@ from anndata.utils import make_index_unique
 
 from annobench.errors import InputError, unknown_name
 from annobench.io.assemble import assemble
-from annobench.io.blocks import CountBlocks
+from annobench.io.blocks import Columns, CountBlocks, chosen_columns, renames
 from annobench.io.cell_table import join_cell_table, read_cell_table
 from annobench.io.counts import extract_counts, tidy
+from annobench.io.on_disk import opened
 from annobench.io.readers import read_any
-from annobench.io.sampling import balanced_rows, lots_of
+from annobench.io.sampling import balanced_rows
 from annobench.io.sources import DatasetSpec, Orientation, catalogue_entries
 from annobench.io.unreadable import reading
 from annobench.io.user_tables import as_text, find_column, get_column
@@ -33,7 +34,7 @@ RESERVED = ["unknown", "na"]
 LEAST_KEPT = 0.25  # a filter that keeps a smaller share of the cells does not suit the data
 
 
-def load_dataset(spec: DatasetSpec, cache: Path) -> AnnData:
+def load_dataset(spec: DatasetSpec, cache: Path, columns: Columns = ()) -> AnnData:
     """Filtered counts with `obs["cell_type"]`, and `obs["group"]` if the spec names a group.
 
     `uns["notes"]` says what was changed or left out, and `uns["source"]` whose data it is.
@@ -41,22 +42,22 @@ def load_dataset(spec: DatasetSpec, cache: Path) -> AnnData:
     notes: list[str] = []
     if spec.path is None:
         entry = catalogue_entries()[str(spec.catalogue)]
-        return _prepare(assemble(entry, cache, notes), spec, "X", entry.credit, notes)
-    columns = [spec.label, *spec.subset, *filter(None, [spec.group])]
-    table = None if spec.labels is None else read_cell_table(spec.labels, columns)
+        return _prepare(assemble(entry, cache, notes), spec, "X", entry.credit, notes, columns)
+    named = [spec.label, *spec.subset, *filter(None, [spec.group]), *renames(columns).values()]
+    table = None if spec.labels is None else read_cell_table(spec.labels, named)
     with reading(spec.path):
         data = read_any(
             spec.path,
             layer=spec.layer,
             orientation=spec.orientation,
             cell_names=() if table is None else set(table.iloc[:, :3].to_numpy().ravel()),
-            cell_columns=columns,
+            cell_columns=named,
         )
         if table is not None:
-            join_cell_table(data, table, columns)
+            join_cell_table(data, table, named)
         credit = data.uns.get("source")
         credit = credit if isinstance(credit, str) else spec.path.name
-        return _prepare(data, spec, spec.layer, credit, notes)
+        return _prepare(data, spec, spec.layer, credit, notes, columns)
 
 
 def load_counts(
@@ -65,47 +66,54 @@ def load_counts(
     label: str | None,
     layer: str | None = None,
     orientation: Orientation | None = None,
+    columns: Columns = (),
 ) -> AnnData:
     """Unfiltered counts in the file's order. Only a cell that lacks `label` is left out."""
     with reading(path):
-        columns = [label or "cell_type"]
-        data = read_any(path, layer=layer, orientation=orientation, cell_columns=columns)
-        return counts_of(data, label=label, layer=layer)
+        named = [label or "cell_type", *renames(columns).values()]
+        data = read_any(path, layer=layer, orientation=orientation, cell_columns=named)
+        return counts_of(data, label=label, layer=layer, columns=columns)
 
 
-def counts_of(data: AnnData, *, label: str | None, layer: str | None = None) -> AnnData:
+def counts_of(
+    data: AnnData, *, label: str | None, layer: str | None = None, columns: Columns = ()
+) -> AnnData:
     """As `load_counts`, from cells in memory, which are left as they are."""
-    notes: list[str] = []
-    counts = extract_counts(data, layer, notes)
-    counts.obs_names = data.obs_names.astype(str).rename(None)
-    counts.obsm = {name: one for name, one in data.obsm.items() if isinstance(one, np.ndarray)}
+    counts = CountBlocks(data, layer, columns).whole()
     if label is not None:
-        labels = _labels(data, data.obs, label, {}, notes)
+        labels = _labels(data, data.obs, label, {}, counts.uns["notes"])
         counts = _take(counts, (labels != "").to_numpy())
         counts.obs["cell_type"] = _types(labels[labels != ""], label)
-    counts.uns["notes"] = notes
-    if isinstance(credit := data.uns.get("source"), str):
-        counts.uns["source"] = credit
     return counts
 
 
-def sampled_counts(data: AnnData, label: str, layer: str | None, most_cells: int) -> AnnData:
+def sampled_counts(
+    source: AnnData | Path, label: str, layer: str | None, most_cells: int, columns: Columns = ()
+) -> AnnData:
     """The balanced sample of `counts_of`, from an atlas that need not fit in memory."""
-    cells = CountBlocks(data, layer)
-    about = {**cells.sample.uns, "cells": data.n_obs}
-    if isinstance(credit := data.uns.get("source"), str):
-        about["source"] = credit
-    labels = _labels(data, data.obs, label, {}, about["notes"])
+    if isinstance(source, Path):
+        with reading(source), opened(source, with_obs=True) as data:
+            data = read_any(source, layer=layer, cell_columns=[label]) if data is None else data
+            return sampled_counts(data, label, layer, most_cells, columns)
+    cells, notes = CountBlocks(source, layer, columns), list[str]()
+    labels = _labels(source, source.obs, label, {}, notes)
     labelled = np.flatnonzero(labels != "")
-    types = _types(labels.iloc[labelled], label)
-    lots = np.concatenate([lots_of(counts) for counts in cells])[labelled]
-    chosen = balanced_rows(types.codes, 0, lots, most_cells)
-    obs = pd.DataFrame({"cell_type": types[chosen]}).rename(index=str)
-    return AnnData(cells.take(labelled[chosen]), obs, cells.sample.var, about)
+    obs = cells.obs.iloc[labelled].assign(cell_type=_types(labels.iloc[labelled], label))
+    chosen = balanced_rows(obs, cells.keys[labelled], cells.detected[labelled], most_cells)
+    sample = cells.cells_at(labelled[chosen])
+    sample.obs["cell_type"] = obs["cell_type"].array[chosen].remove_unused_categories()
+    sample.uns["cells"] = cells.n_obs
+    sample.uns["notes"] += notes
+    return sample
 
 
 def _prepare(
-    data: AnnData, spec: DatasetSpec, layer: str | None, credit: str, notes: list[str]
+    data: AnnData,
+    spec: DatasetSpec,
+    layer: str | None,
+    credit: str,
+    notes: list[str],
+    columns: Columns,
 ) -> AnnData:
     cells = data.obs.reset_index(drop=True)
     cells = cells[_in_subset(cells, spec.subset)]
@@ -134,6 +142,8 @@ def _prepare(
     genes = _passes(expressing, "min_cells", spec.min_cells, "gene", "expressing cells", notes)
 
     obs = passed.astype("category").assign(cell_type=_types(passed["cell_type"], spec.label))
+    for name, column in chosen_columns(data.obs, columns).items():
+        obs[name] = column.array[passed.index]
     obs.index = _unique(data.obs_names[passed.index].astype(str).rename(None), notes)
     matrix = tidy(matrix if genes.all() else matrix[:, genes])
     about = {**counts.uns, "notes": list(dict.fromkeys(notes)), "source": credit}

@@ -42,6 +42,10 @@ def opened(path: Path, with_obs: bool = False) -> Iterator[AnnData | None]:
         yield None if store is None else _on_disk(store, with_obs)
 
 
+def _members(store: Any, group: str) -> list[tuple[str, Any]]:
+    return [(name, store[group][name]) for name in store[group]] if group in store else []
+
+
 def _is_current(store: Any) -> bool:
     return (
         "obs" in store and "var" in store and store["obs"].attrs.get("encoding-version") == "0.2.0"
@@ -72,6 +76,7 @@ def _on_disk(store: Any, with_obs: bool) -> AnnData | None:
                 for key in ("log1p", "source")
                 if f"uns/{key}" in store
             },
+            obsm={name: one for name, one in _members(store, "obsm") if hasattr(one, "shape")},
             layers={name: matrices[f"layers/{name}"] for name in layers},
             raw={"X": matrices["raw/X"], "var": read_elem(store["raw/var"])} if has_raw else None,
         )

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from annobench.errors import NotApplicableError
-from annobench.io.sampling import balanced_sample, sample_rows
+from annobench.io.sampling import balanced_sample, sample_of_counts
 from annobench.methods.adaptive import novelty
 from annobench.methods.adaptive.features import best_two, logs, shapes, shares, type_means
 from annobench.methods.adaptive.genes import marker_genes, query_genes
@@ -158,7 +158,7 @@ def annotate(
     smooth: bool = True,
 ) -> Prediction:
     """With `reject`, a novel cell has no label. `adapt` and `smooth` switch those two steps."""
-    sample = query[sample_rows(np.diff(query.X.indptr))]
+    sample = query[sample_of_counts(query)]
     fitted = Adaptive(reference, sample, reject, adapt, smooth)
     parts = map_cells(
         lambda rows: fitted(query.X[rows][:, fitted.genes]), query.n_obs, 8 * BLOCK_CELLS
