@@ -52,6 +52,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setattr(transfer, "RETRY_WAIT_S", 0)
+    monkeypatch.delenv("ANNOBENCH_FILES", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as running:
         running.files, running.requests, running.faults = {}, [], []
@@ -368,7 +369,7 @@ def test_files_to_get_by_hand_are_all_named(tmp_path):
 
 
 def test_the_manual_says_how_each_entry_is_got():
-    manual = (Path(__file__).parents[2] / "docs" / "datasets.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "catalogue.md").read_text()
     for name, entry in catalogue_entries().items():
         (row,) = (line for line in manual.splitlines() if line.startswith(f"| `{name}` |"))
         assert ("by hand" in row) == any(not one.package and not one.urls for one in entry.sources)

@@ -51,6 +51,10 @@ def build_parser() -> argparse.ArgumentParser:
         "--snakemake-output", action="store_true", help="show it, in place of the progress display"
     )
     add("check", "Check the config, the data and the packages, and run no method.")
+    fetch = add("fetch", "Download the public files that a study needs, for use without internet.")
+    fetch.add_argument(
+        "--to", required=True, type=Path, metavar="FOLDER", help="to be named by ANNOBENCH_FILES"
+    )
     check_method = add("check-method", "Check that a method keeps the contract.")
     check_method.add_argument("name", metavar="NAME", help="see `annobench methods`")
     add("methods", "List the methods, what they need, and whether it is installed.")

@@ -35,6 +35,7 @@ Entry = Annotated[str, AfterValidator(_known_entry)]
 class PairSpec(Section):
     reference: str | Annotated[list[str], Field(min_length=1)]  # several are pooled
     query: str
+    kind: str = ""  # what separates the two, such as `species`; the report scores each kind
 
     @property
     def references(self) -> list[str]:

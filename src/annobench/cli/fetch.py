@@ -1,0 +1,43 @@
+"""`annobench fetch`: all the public files that a study needs, for machines without internet."""
+
+import shlex
+from argparse import Namespace
+
+from annobench.bench.config.study import Study
+from annobench.bench.plan.selection import batches
+from annobench.cli.options import study_from
+from annobench.errors import InputError
+from annobench.io.download import FILES_VARIABLE, fetch_to
+from annobench.io.sources import Source, catalogue_entries
+from annobench.support.notes import counted
+
+
+def main(arguments: Namespace) -> None:
+    study = study_from(arguments.configfile)
+    sources = {source.file: source for source in _sources_of(study)}.values()
+    problems = []
+    for source in sources:
+        try:
+            print(fetch_to(source, study.cache, arguments.to), flush=True)
+        except InputError as error:
+            problems.append(f"- {error}")
+    if problems:
+        raise InputError(
+            f"{len(problems)} of {counted(len(sources), 'file')} could not be saved:\n"
+            + "\n".join(problems)
+        )
+    if not sources:
+        print("The study needs no public file.")
+        return
+    print(f"\nTo use these in place of downloads:\nexport {FILES_VARIABLE}=", end="")
+    print(shlex.quote(str(arguments.to.absolute())))
+
+
+def _sources_of(study: Study) -> list[Source]:
+    """Of the datasets and marker sets that the chosen experiments use."""
+    entries = []
+    for batch in batches(study):
+        datasets = filter(None, [*batch.references, batch.query])
+        entries += [study.datasets[name].catalogue for name in datasets]
+        entries += [study.markers[name].catalogue for name in batch.markers]
+    return [source for name in entries if name for source in catalogue_entries()[name].sources]
