@@ -103,7 +103,12 @@ def study():
         row | {"experiment": f"{row['experiment']}_apart", "dataset": f"{row['dataset']}-apart"}
         for row in seeded
     ]
-    rows = [*real_runs(), *seeded, *apart]
+    real = [
+        row | {"repeat": repeat, "task": f"{row['task']}, repeat {repeat}"}
+        for row, repeat in product(real_runs(), (1, 2))
+        if repeat == 1 or row["experiment"] in ("genes", "reads")
+    ]
+    rows = [*real, *seeded, *apart]
     weak = ("seurat-r", "singlecellnet-r")
     by_type = [
         row | {"type": name, "cells": cells, "accuracy": accuracy}
@@ -124,6 +129,7 @@ def study():
         "scores": scores(rows),
         "types": types(by_type).astype({"accuracy": float}),
         "confusion": pd.DataFrame(confusion),
+        "gene_totals": pd.DataFrame(),
         "pairs": pd.DataFrame({"pair": [*CONFIG["pairs"]], "across_studies": True}),
         "datasets": pd.DataFrame({"dataset": DATASETS, "catalogue": entries}),
     }
@@ -145,7 +151,8 @@ def verdict(name, keep=None, where=None, table="scores", repaired=False, **chang
 
 def test_the_papers_own_results_are_reproduced():
     table = judge(FINDINGS, huang_rules.RULES, STUDY).set_index("id")
-    assert table["verdict"].to_dict() == {f"H{number}": "reproduced" for number in range(1, 29)}
+    expected = {f"H{number}": "reproduced" for number in range(1, 29)} | {"H27": "supported"}
+    assert table["verdict"].to_dict() == expected
     # The paper's sorted PBMCs, as published, hold no dendritic cells for H27.
     assert table["basis"].drop("H27").str.fullmatch("The paper's .*; R packages.").all()
     repaired = table["verdict_repaired"].dropna()
@@ -155,23 +162,70 @@ def test_the_papers_own_results_are_reproduced():
 def test_the_repaired_design_has_a_verdict_of_its_own():
     where = "experiment == 'rare_types_apart' and method == 'singler-r' and type == 'Group9'"
     row = verdict("H19", where=where, table="types", repaired=True, accuracy=0.4)
-    assert (row["verdict"], row["verdict_repaired"]) == ("reproduced", "not_reproduced")
+    assert (row["verdict"], row["verdict_repaired"]) == ("reproduced", "partly")
+    assert (row["fails"], row["fails_repaired"]) == ("", "SingleR holds.")
+
+
+def test_a_finding_is_not_reproduced_only_if_every_clause_fails():
+    row = verdict("H6", where="method == 'cp-r'", ari=0.5)
+    assert (row["verdict"], row["fails"]) == ("partly", "CP stays above 0.96.")
+    assert verdict("H6", ari=0.5)["verdict"] == "not_reproduced"
+
+
+@pytest.mark.parametrize(
+    ("lowered", "expected"),
+    [([], "supported"), (["cp-r"], "mixed"), (PACKAGES[:5], "unsupported")],
+)
+def test_other_data_neither_reproduce_nor_refute(lowered, expected):
+    changed = STUDY["scores"].copy()
+    changed.loc[changed["method"].isin(lowered), ["accuracy", "ari"]] = 0
+    tables = STUDY | {"scores": changed, "datasets": STUDY["datasets"].assign(catalogue=None)}
+    assert judge({"H1": FINDINGS["H1"]}, huang_rules.RULES, tables)["verdict"][0] == expected
+
+
+def test_a_gap_within_the_noise_between_pairs_decides_nothing():
+    # SingleR's mean passes Seurat's by 0.001, through one pair of the five.
+    where = "experiment == 'inter' and dataset == 'pbmc' and method == 'singler-r'"
+    row = verdict("H5", where=where, accuracy=0.805, ari=0.805, v_measure=0.805)
+    assert row["measured"].startswith("By score: SingleR 0.945, Seurat 0.944")
+    assert (row["verdict"], row["fails"]) == ("inconclusive", "")
+
+
+def test_any_steady_loss_counts_for_h10():
+    changed = {"accuracy": 0.998, "ari": 0.998, "v_measure": 0.998}  # from 0.999 at the top
+    row = verdict("H10", where="method == 'singler-r' and level == 'low'", **changed)
+    assert row["verdict"] == "reproduced"
+
+
+@pytest.mark.parametrize(("log10_total", "expected"), [(3, "inconclusive"), (5, "supported")])
+def test_only_deep_reads_stand_in_for_the_query_of_h16(log10_total, expected):
+    tasks = STUDY["scores"].query("experiment == 'genes'")[["experiment", "dataset", "task"]]
+    tables = STUDY | {
+        "gene_totals": tasks.drop_duplicates().assign(log10_total=log10_total, genes=5000),
+        "datasets": STUDY["datasets"].assign(catalogue=None),
+    }
+    assert judge({"H16": FINDINGS["H16"]}, huang_rules.RULES, tables)["verdict"][0] == expected
+
+
+def test_packages_decide_where_they_all_ran_and_ports_elsewhere():
+    ports = STUDY["scores"].replace(dict(zip(PACKAGES, PORTS, strict=True)))
+    four = STUDY["scores"].query(f"experiment == 'inter' and method in {PACKAGES[:4]}")
+    tables = STUDY | {"scores": pd.concat([ports, four], ignore_index=True)}
+    table = judge({name: FINDINGS[name] for name in ("H5", "H6")}, huang_rules.RULES, tables)
+    assert [text.rpartition("; ")[2] for text in table["basis"]] == ["ports.", "R packages."]
 
 
 def test_seeds_that_disagree_decide_nothing():
     row = verdict("H20", where="method == 'scmap-r' and simulation_seed < 2", unseen_rejected=1)
     assert row["verdict"] == "inconclusive"
-    assert row["waits_for"] == "A margin wider than the spread between seeds."
+    assert row["waits_for"] == "A gap wider than the spread between seeds or datasets."
     assert verdict("H20", "simulation_seed == 0")["waits_for"] == "5 seeds of the simulation."
 
 
 def test_a_task_too_small_for_a_method_is_no_score_of_zero():
     where = "method == 'seurat-r' and dataset == 'pbmc-3k'"
-    assert verdict("H1", where=where, status="not_applicable")["verdict"] == "reproduced"
-    assert (
-        verdict("H1", where="method == 'seurat-r'", accuracy=0, ari=0)["verdict"]
-        == "not_reproduced"
-    )
+    assert verdict("H1", where=where, status="not_applicable")["verdict"] == "supported"
+    assert verdict("H1", where="method == 'seurat-r'", accuracy=0, ari=0)["verdict"] == "partly"
     assert verdict("H1", query_cells=90)["waits_for"].startswith("Data of 500 cells or more")
 
 
@@ -202,13 +256,16 @@ def test_start_up_does_not_decide_h21():
         ("H19", "method == 'seurat-r'", {"table": "types", "accuracy": 1}),
         ("H20", "method == 'scmap-r'", {"unseen_rejected": 1}),
         ("H21", "method == 'cp-r'", {"peak_mb": 1e6}),
-        ("H22", "method == 'rpc-r'", {"method_s": 3600}),
+        ("H22", "method == 'rpc-r'", {"method_s": 1e5}),
         ("H25", "dataset == 'tm-full-10x'", {"status": "ok"}),
         ("H27", "truth == 'DC'", {"table": "confusion", "label": "B cell"}),
     ],
 )
 def test_each_finding_can_be_refuted(name, where, changes):
-    assert verdict(name, where=where, **changes)["verdict"] == "not_reproduced"
+    row = verdict(name, where=where, **changes)
+    # H27 is always on a stand-in: see above.
+    assert row["verdict"] in (("mixed",) if name == "H27" else ("partly", "not_reproduced"))
+    assert row["fails"]
 
 
 def test_our_time_limit_is_not_a_failure():
@@ -229,7 +286,7 @@ def test_five_packages_at_a_reduced_size_decide_h21_but_not_h22():
     reduced = f"method in {PACKAGES[:5]} and simulated_cells < 20000"
     row = verdict("H21", reduced, "method == 'seurat-r' and level == '5000'", status="failed")
     assert row["verdict"] == "reproduced"
-    assert row["basis"].startswith("Stand-in")
+    assert verdict("H21", reduced, simulated_genes=4000)["verdict"] == "supported"
     assert verdict("H22", reduced)["verdict"] == "inconclusive"
 
 
@@ -250,7 +307,7 @@ def test_scraps_of_a_study_raise_no_error(seed):
     scraps = STUDY["scores"].sample(frac=0.1 + seed / 10, random_state=seed)
     scraps.loc[scraps.sample(frac=0.3, random_state=seed).index, "status"] = "failed"
     table = judge(FINDINGS, huang_rules.RULES, STUDY | {"scores": scraps})
-    assert ((table["waits_for"] != "") == table["verdict"].isin(["inconclusive", "not_run"])).all()
+    assert table.loc[table["verdict"].isin(["inconclusive", "not_run"]), "waits_for"].ne("").all()
 
 
 def test_a_users_own_study_runs_no_finding():

@@ -128,7 +128,22 @@ def test_the_papers_numbers_bear_out_every_finding(tables):
 def test_contrary_numbers_refute(tables, finding, name, rows, column, value):
     changed = tables[f"maca_{name}"]
     changed.loc[changed.eval(rows), column] = value
-    assert verdicts(tables, finding) == {finding: "not_reproduced"}
+    all_fail = finding in ("M8", "M9", "M11", "M13", "M15")
+    assert verdicts(tables, finding) == {finding: "not_reproduced" if all_fail else "partly"}
+
+
+def test_our_scina_is_in_no_verdict(tables):
+    is_scina = tables["maca_table_1"]["method"] == METHODS["SCINA"]
+    tables["maca_table_1"].loc[is_scina, ["ari", "nmi", "types"]] = [1, 1, 130]
+    assert verdicts(tables, "M3", "M4") == {"M3": "reproduced", "M4": "reproduced"}
+
+
+def test_on_other_data_a_mean_within_the_noise_decides_nothing(tables):
+    tables["maca_datasets"] = tables["maca_datasets"].assign(data="other")
+    assert verdicts(tables, "M4", "M12") == {"M4": "supported", "M12": "supported"}
+    votes = tables["maca_votes"]
+    votes.loc[votes.eval("min_votes == 7 and dataset == 'cui-heart'"), "ari"] = 0.19
+    assert verdicts(tables, "M12") == {"M12": "inconclusive"}
 
 
 def test_small_subsets_decide_nothing(tables):

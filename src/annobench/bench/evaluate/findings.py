@@ -15,18 +15,25 @@ import yaml
 from annobench.support.schema import Section
 
 Tables = Mapping[str, pd.DataFrame]
+Holds = bool | None  # None if the data can't say
 COLUMNS = [
-    *("id", "verdict", "verdict_repaired", "finding", "published", "measured"),
-    *("measured_repaired", "waits_for", "waits_for_repaired", "basis", "rule"),
+    *("id", "verdict", "verdict_repaired", "finding", "published", "fails", "fails_repaired"),
+    *("measured", "measured_repaired", "waits_for", "waits_for_repaired"),
+    *("basis", "rule", "figure"),
 ]
+# Where every clause holds, some fail, or all fail.
+ON_PAPERS_DATA = ("reproduced", "partly", "not_reproduced")
+ON_OTHER_DATA = ("supported", "mixed", "unsupported")
+VERDICTS = (*ON_PAPERS_DATA, *ON_OTHER_DATA, "inconclusive", "not_run")
 
 
 @dataclass(frozen=True)
 class Result:
-    holds: bool | None  # None if the data are too few to say
+    holds: Holds | Mapping[str, Holds]  # of the check's one clause, or of each, by its words
     measured: str
     basis: str  # the paper's data and size or a stand-in; ports or packages
     waits_for: str = ""  # the one thing that would let it be decided
+    is_stand_in: bool = False  # the data are not the paper's own
 
 
 class NotRunError(Exception):
@@ -37,7 +44,9 @@ class Finding(Section):
     finding: str
     published: str
     rule: str  # the checks and the least data, in words
-    checks: list[dict[str, Any]]  # each has `rule`, the function's name, and then its arguments
+    # Each has `rule`, the function's name, and its arguments; `clause` says in words what it tests.
+    checks: list[dict[str, Any]]
+    figure: str = ""  # that shows it
     repaired: bool = False  # is judged again, with `repaired=True` given to each rule
 
 
@@ -62,23 +71,32 @@ def judge(findings: Mapping[str, Finding], rules: Rules, tables: Tables) -> pd.D
 
 
 def _verdict(finding: Finding, rules: Rules, tables: Tables, **more: bool) -> dict[str, str]:
-    """One check that fails refutes a finding; it is reproduced only if all hold."""
-    results, lacking = [], []
+    results, waits, clauses = list[Result](), list[str](), list[tuple[str, Holds]]()
     for check in finding.checks:
         arguments = check | more
+        rule, clause = rules[str(arguments.pop("rule"))], arguments.pop("clause", finding.finding)
         try:
-            results.append(rules[str(arguments.pop("rule"))](tables, **arguments))
+            result = rule(tables, **arguments)
         except NotRunError as error:
-            lacking.append(str(error))
-    waits = [*(result.waits_for for result in results if result.holds is None), *lacking]
+            waits.append(str(error))
+            clauses.append((str(clause), None))
+            continue
+        own = result.holds if isinstance(result.holds, Mapping) else {str(clause): result.holds}
+        if any(holds is None for holds in own.values()):
+            waits.append(result.waits_for)
+        results.append(result)
+        clauses += own.items()
+    failed = [words for words, holds in clauses if holds is not None and not holds]
+    whole, part, none = ON_OTHER_DATA if any(one.is_stand_in for one in results) else ON_PAPERS_DATA
     if not results:
         verdict = "not_run"
-    elif any(result.holds is not None and not result.holds for result in results):
-        verdict, waits = "not_reproduced", []
+    elif failed:
+        verdict = none if len(failed) == len(clauses) else part
     else:
-        verdict = "inconclusive" if waits else "reproduced"
+        verdict = "inconclusive" if waits else whole
     return {
         "verdict": verdict,
+        "fails": _sentences(failed),
         "measured": _sentences([result.measured for result in results]),
         "waits_for": _sentences([text[:1].upper() + text[1:] for text in waits[:1]]),
         "basis": _sentences([result.basis for result in results]),

@@ -2,10 +2,11 @@
 # words, not from our results: never change one to move a verdict.
 #
 # "Score" is the mean of accuracy, ARI and V-measure, as in Figure 6; a failed run scores 0. Where the
-# paper gives no number, a change counts above 0.05, and "no change" allows 0.01.
+# paper gives no number, any change beyond the noise counts; "no change" allows 0.01, and "robust" 0.05.
 #
 # A real dataset or query counts if it has 500 cells and every method of the check can take it. A
-# simulation needs two seeds, and decides only if four in five of its seeds, each alone, agree.
+# simulation needs two seeds. A gap within the noise between seeds or datasets (evaluate/noise.py) decides nothing.
+# Where a check names several methods, each is a clause of its own.
 
 data: # the fields are those of selection.Data
   - &pbmc-entries {pbmc-sorted: zheng-sorted, pbmc-3k: pbmc-3k}
@@ -36,6 +37,9 @@ data: # the fields are those of selection.Data
     catalogue: *pancreas-entries
     stand_ins: ["*"]
     levels: ["5000", "10000", "15000"]
+    least_repeats: 2
+    # The draw of genes strips shallow UMI data bare, and thinning UMIs is no sampling of reads.
+    least_depth: 100000
   - &simulation-1 {experiment: inter, paper: [simulation-1], size: {cells: [2000], genes: 4000}}
   - &de-scale
     experiment: de_scale
@@ -63,7 +67,8 @@ data: # the fields are those of selection.Data
     least_cells: 5000 # below that, start-up is most of the cost
     least_seeds: 1
     needs_packages: true
-  - &largest {<<: *scaling, size: {cells: [50000], genes: 20000}, needs_paper: true}
+    any_levels: true
+  - &largest {<<: *scaling, size: {cells: [50000], genes: 20000}, needs_paper: true, any_levels: false}
 
 lists:
   - &best-five [Seurat, SingleR, CP, SingleCellNet, RPC]
@@ -72,6 +77,7 @@ lists:
 
 findings:
   H1:
+    figure: huang-1
     finding: Within datasets, the best five are Seurat, SingleR, CP, SingleCellNet and RPC.
     published: These five lead on eight datasets (Figure 1A-C).
     rule: They take places 1 to 5 by score, in any order. Needs all ten methods and six real datasets.
@@ -80,14 +86,16 @@ findings:
         data: *intra
         expected: {Seurat: [1, 5], SingleR: [1, 5], CP: [1, 5], SingleCellNet: [1, 5], RPC: [1, 5]}
   H2:
+    figure: huang-1
     finding: Within datasets, Seurat beats each of the other nine.
     published: P < 0.05 against nine methods, by paired Wilcoxon tests (Figure 1A-C).
     rule: >-
       Seurat is higher than all nine at an uncorrected, two-sided P < 0.05, on each of the three
-      metrics. Needs all ten methods and six real datasets.
+      metrics. It fails if Seurat is behind one of them. Needs all ten methods and six real datasets.
     checks:
       - {rule: beats, data: *intra, leader: Seurat, count: 9, alpha: 0.05}
   H3:
+    figure: huang-1
     finding: Most methods reach ARI > 0.9 on both lung datasets.
     published: ARI > 0.9 for most methods (Figure 1B).
     rule: Six or more pass 0.9 on both. Needs all ten methods and two Tabula Muris lung datasets.
@@ -104,9 +112,10 @@ findings:
         each: dataset
         count: 6
   H4:
+    figure: huang-1
     finding: SCINA, CHETAH and scmap do worse on full Tabula Muris than on its lung.
     published: Significantly lower metrics (Figure 1A-C).
-    rule: Each loses more than 0.05 in score. Needs both lung datasets and both full ones.
+    rule: Each loses score beyond the noise. Needs both lung datasets and both full ones.
     checks:
       - rule: loses
         data:
@@ -119,14 +128,15 @@ findings:
         by: dataset
         start: tm-lung.*
         end: tm-full.*
-        more_than: 0.05
   H5:
+    figure: huang-1
     finding: Between datasets, the best three are Seurat, SingleR and CP, in that order.
     published: Places 1, 2 and 3 on five pairs (Figure 1D-F).
     rule: They take those places by score. Needs all ten methods and three pairs across studies.
     checks:
       - {rule: places, data: *inter, expected: {Seurat: [1], SingleR: [2], CP: [3]}}
   H6:
+    figure: huang-1
     repaired: true
     finding: Seurat, SingleR and CP pass 0.96 on all three metrics on Simulation 1.
     published: All above 0.96 (Figure 1D-F).
@@ -139,6 +149,7 @@ findings:
         threshold: 0.96
         each: dataset
   H7:
+    figure: huang-1
     finding: Between datasets, scID, CHETAH, scmap and Garnett are among the lowest.
     published: Among the lowest on five pairs (Figure 1D-F).
     rule: >-
@@ -148,20 +159,26 @@ findings:
         data: *inter
         expected: {scID: [6, 10], CHETAH: [6, 10], scmap: [6, 10], Garnett: [6, 10]}
   H8:
+    figure: huang-1
     finding: PBMC is the hardest pair; Seurat's ARI there is 0.76.
     published: The worst results of the real pairs; ARI 0.76 (Figure 1E).
     rule: >-
       PBMC has the lowest mean score of the real pairs (needs all ten methods and three pairs), and
       Seurat's ARI is within 0.05 of 0.76 (needs the paper's data).
     checks:
-      - {rule: hardest, data: {<<: *real-pairs, across_studies: false}, dataset: pbmc}
+      - rule: hardest
+        clause: PBMC is the hardest pair
+        data: {<<: *real-pairs, across_studies: false}
+        dataset: pbmc
       - rule: near
+        clause: Seurat's ARI on PBMC is near 0.76
         data: {<<: *pbmc, needs_paper: true}
         methods: [Seurat]
         metric: ari
         value: 0.76
         within: 0.05
   H9:
+    figure: huang-s3
     finding: Alignment helps few methods, and none then passes Seurat.
     published: Most did not benefit, and none exceeded Seurat on any metric (Figure S3).
     rule: >-
@@ -169,16 +186,20 @@ findings:
       ten), under half gain more than 0.01 in score, and after alignment Seurat is first on each
       metric. Needs three pairs across studies.
     checks:
-      - {rule: helps_few, data: *aligned, baseline: inter, margin: 0.01}
+      - {rule: helps_few, clause: Alignment helps few methods, data: *aligned, baseline: inter, margin: 0.01}
       - {rule: places, data: *aligned, metrics: *three-metrics, expected: {Seurat: [1]}}
   H10:
+    figure: huang-2
     repaired: true
     finding: Every method gets worse as the DE scale falls.
-    published: All ten decrease (Figure 2B).
-    rule: Each loses more than 0.05 in score from the highest scale to the lowest. Needs all ten methods.
+    published: All ten decrease, by degrees that vary (Figure 2B).
+    rule: >-
+      From the highest scale to the lowest each loses score beyond the noise; the paper names no size.
+      Needs all ten methods.
     checks:
-      - {rule: loses, data: *de-scale, by: level, start: high, end: low, more_than: 0.05}
+      - {rule: loses, data: *de-scale, by: level, start: high, end: low}
   H11:
+    figure: huang-2
     repaired: true
     finding: Over the DE scales SingleR and RPC are first and second, above 0.9 on all three metrics.
     published: Places 1 and 2; all metrics above 0.9 (Figure 2B).
@@ -196,6 +217,7 @@ findings:
         threshold: 0.9
         each: level
   H12:
+    figure: huang-2
     repaired: true
     finding: At the lowest DE scale SingleCellNet is third, Seurat fourth, and Garnett fails.
     published: Places 3 and 4; no prediction from Garnett (Figure 2B).
@@ -206,8 +228,9 @@ findings:
       - rule: places
         data: &lowest {<<: *de-scale, levels: [low], needs_paper: true}
         expected: {SingleCellNet: [3], Seurat: [4]}
-      - {rule: fails, data: *lowest, methods: [Garnett], each: level}
+      - {rule: fails, clause: Garnett fails, data: *lowest, methods: [Garnett], each: level}
   H13:
+    figure: huang-2
     repaired: true
     finding: From 10 to 50 classes SingleR loses nothing and RPC stays second.
     published: No drop for SingleR; RPC second at every number (Figure 2C).
@@ -224,43 +247,54 @@ findings:
         at_most: 0.01
       - {rule: places, data: *classes, each: level, expected: {RPC: [2]}}
   H14:
+    figure: huang-2
     repaired: true
     finding: Past 30 classes Seurat falls behind CP.
-    published: Seurat third and CP fourth before 30 classes, and the reverse after (Figure 2C).
+    published: >-
+      Seurat third and CP fourth before 30 classes, "with small differences", and the reverse after
+      (Figure 2C).
     rule: >-
-      By score, Seurat is not behind CP at 10 and 20 classes, and is behind at 40 and 50. Needs the
-      paper's size.
+      By score, Seurat is at most 0.01 behind CP at 10 and 20 classes, and is behind at 40 and 50. Needs
+      the paper's size.
     checks:
       - rule: ahead
+        clause: Seurat keeps up with CP at 10 and 20 classes
         data: {<<: *classes, levels: ["10", "20"]}
         methods: [Seurat, CP]
         first: Seurat
         second: CP
-        or_tied: true
+        margin: -0.01
       - rule: ahead
+        clause: Seurat is behind CP at 40 and 50 classes
         data: {<<: *classes, levels: ["40", "50"]}
         methods: [Seurat, CP]
         first: CP
         second: Seurat
   H15:
+    figure: huang-2
     repaired: true
     finding: Garnett fails past 20 classes.
     published: No prediction at 30, 40 or 50 classes (Figure 2C).
     rule: It fails at 30, 40 and 50 classes, and not at 10 or 20. Needs the paper's size.
     checks:
       - rule: fails
+        clause: Garnett works at 10 and 20 classes
         data: {<<: *classes, levels: ["10", "20"]}
         methods: [Garnett]
         each: level
         expected: false
       - rule: fails
+        clause: Garnett fails at 30, 40 and 50 classes
         data: {<<: *classes, levels: ["30", "40", "50"]}
         methods: [Garnett]
         each: level
   H16:
+    figure: huang-3
     finding: With 5,000 to 15,000 query genes, Seurat and SingleR keep ARI > 0.9.
     published: ARI > 0.9 at all three sizes (Figure 3B).
-    rule: Both pass 0.9 at each size. Needs a real query with about 15,000 genes or more.
+    rule: >-
+      Both pass 0.9 at each size. Needs two draws from a real query with about 15,000 genes or more,
+      sequenced as deeply as the paper's full-length reads.
     checks:
       - rule: above
         data: *genes
@@ -269,12 +303,13 @@ findings:
         threshold: 0.9
         each: level
   H17:
+    figure: huang-3
     finding: Fewer reads disturb SingleCellNet and scID, and leave most others alone.
     published: These two perturbed, most others consistent (Figure 3D).
     rule: >-
       Over 25, 50 and 75% of the reads their scores range over more than 0.05, and those of five or
-      more of the other eight don't. Needs all ten methods and real data. We thin counts; the paper
-      sampled BAM files.
+      more of the other eight don't. Needs all ten methods and two draws from a query of full-length
+      reads. We thin counts; the paper sampled BAM files.
     checks:
       - rule: disturbed
         data: {<<: *genes, experiment: reads, levels: ["0.25", "0.5", "0.75"]}
@@ -282,6 +317,7 @@ findings:
         margin: 0.05
         steady: 5
   H18:
+    figure: huang-4
     repaired: true
     finding: The best five pass 0.8 on every type of more than 50 cells.
     published: Accuracy over 0.8 (Figure 4B).
@@ -291,6 +327,7 @@ findings:
     checks:
       - {rule: large_types_above, data: *rare, methods: *best-five, cells: 50, threshold: 0.8}
   H19:
+    figure: huang-4
     repaired: true
     finding: At 50 cells or fewer Seurat and SingleCellNet drop; SingleR, CP and RPC hold.
     published: A drop for those two; the other three extremely robust (Figure 4B).
@@ -305,6 +342,7 @@ findings:
         these: [Seurat, SingleCellNet]
         margin: 0.05
   H20:
+    figure: huang-4
     repaired: true
     finding: >-
       With a type left out, SCINA and scmap are above average on the rest, and SCINA rejects the
@@ -318,12 +356,14 @@ findings:
       - &above-average {rule: above_average, data: *one-out, methods: *rejecting, these: [SCINA, scmap]}
       - &rejects-better
         rule: ahead
+        clause: SCINA rejects more of the missing cells than scmap
         data: *one-out
         methods: [SCINA, scmap]
         first: SCINA
         second: scmap
         metric: unseen_rejected
   H21:
+    figure: huang-5
     finding: Of the best five, SingleCellNet and CP are the fastest and the smallest.
     published: These two lead on time and on memory (Figure 5).
     rule: >-
@@ -340,22 +380,25 @@ findings:
         least_sizes: 2
       - {<<: *cheapest, column: peak_mb}
   H22:
+    figure: huang-5
     finding: Near 50,000 cells RPC takes about 6 h and Seurat about 100 GB.
-    published: 6 h and 100 GB (Figure 5).
+    published: 6 h and 100 GB as the size goes "beyond 50,000 cells" (Figure 5).
     rule: >-
-      Each is within a factor of 2, since machines differ. Needs the R packages at 50,000 cells and
-      20,000 genes.
+      Each is within a factor of 2, since machines differ; a lower cost decides nothing. Needs the R
+      packages at 50,000 cells and 20,000 genes.
     checks:
       - &costs-about
         rule: costs_about
+        clause: RPC takes about 6 h
         data: *largest
         methods: [RPC]
         cells: 50000
         column: method_s
         value: 21600
         factor: 2
-      - {<<: *costs-about, methods: [Seurat], column: peak_mb, value: 100000}
+      - {<<: *costs-about, clause: Seurat takes about 100 GB, methods: [Seurat], column: peak_mb, value: 100000}
   H23:
+    figure: huang-1
     finding: Within datasets, SingleR is second, and beats six methods significantly.
     published: Place 2; P < 0.05 against six methods (Figure 1A-C).
     rule: >-
@@ -363,8 +406,9 @@ findings:
       each metric. Needs all ten methods and six real datasets.
     checks:
       - {rule: places, data: *intra, expected: {SingleR: [2]}}
-      - {rule: beats, data: *intra, leader: SingleR, count: 6, alpha: 0.05}
+      - {rule: beats, clause: SingleR beats six methods, data: *intra, leader: SingleR, count: 6, alpha: 0.05}
   H24:
+    figure: huang-1
     finding: Between datasets, RPC is fourth and SingleCellNet falls to sixth.
     published: Places 4 and 6 (Figure 1D-F).
     rule: >-
@@ -375,6 +419,7 @@ findings:
         data: {<<: *inter, least_datasets: 4, across_studies: false}
         expected: {RPC: [4], SingleCellNet: [6]}
   H25:
+    figure: huang-1
     finding: Garnett fails on full Tabula Muris.
     published: No prediction on either dataset (Figure 1A-C).
     rule: It fails most folds of each. Needs both full datasets.
@@ -389,24 +434,23 @@ findings:
         methods: [Garnett]
         each: dataset
   H26:
-    finding: Garnett, scID and scmap lose most as genes are removed; SCINA fails at 5,000.
-    published: These three most susceptible; no result from SCINA at 5,000 genes (Figure 3B).
+    figure: huang-3
+    finding: Garnett, scID and scmap get worse as genes are removed; SCINA fails at 5,000.
+    published: >-
+      These three "more susceptible", since their scores fall; no result from SCINA at 5,000 genes
+      (Figure 3B).
     rule: >-
-      From 15,000 to 5,000 genes they lose the most score of the nine methods besides SCINA, and each
-      loses some; SCINA fails most of its runs at 5,000. Needs a real query with about 15,000 genes
-      or more.
+      From 15,000 to 5,000 genes each loses score beyond the noise, and SCINA fails most of its runs at
+      5,000. Needs the same data as H16.
     checks:
-      - &genes-lost
-        rule: loses
-        data: *genes
-        methods: [Seurat, SingleR, CP, RPC, SingleCellNet, scmap, CHETAH, scID, Garnett]
-        by: level
-        start: "15000"
-        end: "5000"
-        expected: {Garnett: [1, 3], scID: [1, 3], scmap: [1, 3]}
-      - {<<: *genes-lost, methods: [Garnett, scID, scmap], expected: {}, more_than: 0}
-      - {rule: fails, data: {<<: *genes, levels: ["5000"]}, methods: [SCINA], each: level}
+      - {rule: loses, data: *genes, methods: [Garnett, scID, scmap], by: level, start: "15000", end: "5000"}
+      - rule: fails
+        clause: SCINA fails at 5,000 genes
+        data: {<<: *genes, levels: ["5000"]}
+        methods: [SCINA]
+        each: level
   H27:
+    figure: huang-s2
     finding: >-
       On PBMC the best five confuse CD4 with CD8 T cells, and dendritic cells with CD14 monocytes.
     published: The main confusions of all five (Figure S2).
@@ -422,6 +466,7 @@ findings:
         share: 0.05
       - {<<: *confuses, kinds: {dendritic cells: 'dendritic|\bdc\b', CD14 monocytes: cd14}}
   H28:
+    figure: huang-s5
     repaired: true
     finding: >-
       With two types left out too, SCINA and scmap are above average on the rest, and SCINA rejects

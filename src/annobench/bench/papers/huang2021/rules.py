@@ -3,20 +3,21 @@
 In the YAML, `data` and `methods` (by default all ten) choose the runs that a check is given.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from annobench.bench.evaluate.findings import NotRunError, Result, Tables
+from annobench.bench.evaluate.findings import Holds, NotRunError, Result, Tables
+from annobench.bench.evaluate.noise import exceeds, means, units
 from annobench.bench.papers.huang2021 import score_checks
 from annobench.bench.papers.huang2021.panels import TOOLS
 from annobench.bench.papers.huang2021.score_checks import (
     WORDS,
     Measured,
     UndecidedError,
+    clauses,
+    in_all,
     listed,
     named,
 )
@@ -28,32 +29,35 @@ from annobench.bench.statistics.runs import (
     runs_by_type,
 )
 
-# A margin of one standard deviation between seeds shows on 84% of them.
-LEAST_AGREEING_SEEDS = 0.8
-
 
 def _by_size(chosen: Selection, cells: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Accuracy as types x methods: for types of more than `cells` on average, and the rest."""
+    """Accuracy as (type, seed) x methods: on types of over `cells` on average, and the rest."""
     rows = runs_by_type(chosen.runs, chosen.tables["types"])
-    accuracy = rows.groupby(["type", "name"])["accuracy"].mean().unstack()
-    large = rows.groupby("type")["cells"].mean() > cells
-    if large.all() or not large.any():
+    is_large = rows.groupby("type")["cells"].transform("mean") > cells
+    if is_large.all() or not is_large.any():
         raise NotRunError(f"No finished run has types on both sides of {cells} cells")
-    return accuracy[large], accuracy[~large]
+    large, small = (
+        part.groupby(["type", units(part), "name"])["accuracy"].mean().unstack()
+        for part in (rows[is_large], rows[~is_large])
+    )
+    return large, small
 
 
 def large_types_above(chosen: Selection, cells: int, threshold: float) -> Measured:
-    lowest = _by_size(chosen, cells)[0].min()
-    words = f"Lowest accuracy on a type of more than {cells} cells: {listed(lowest)}"
-    return (lowest > threshold).all(), words
+    by_type = _by_size(chosen, cells)[0].groupby("type")
+    passes = in_all([exceeds(values, threshold) for _, values in by_type])
+    words = f"Lowest accuracy on a type of more than {cells} cells: {listed(by_type.mean().min())}"
+    return clauses(passes, f"stays above {threshold}"), words
 
 
 def small_types_drop(chosen: Selection, cells: int, these: list[str], margin: float) -> Measured:
     """Just `these` lose more than the margin."""
-    large, small = _by_size(chosen, cells)
-    lost = (large.mean() - small.mean()).sort_values(ascending=False)
-    words = f"Accuracy lost on types of {cells} cells or fewer: {listed(lost)}"
-    return set(lost.index[lost > margin]) == set(these), words
+    large, small = (part.groupby("unit").mean() for part in _by_size(chosen, cells))
+    drops = exceeds(large - small, margin)
+    holds = clauses(drops.filter(these), "drops")
+    holds |= clauses(~drops.drop(these, errors="ignore"), "holds")
+    words = f"Accuracy lost on types of {cells} cells or fewer: {listed(means(large - small))}"
+    return holds, words
 
 
 def confuses(chosen: Selection, kinds: dict[str, str], share: float) -> Measured:
@@ -76,7 +80,8 @@ def confuses(chosen: Selection, kinds: dict[str, str], share: float) -> Measured
         for true, called in zip(truth, label[::-1], strict=True)
     ]
     worse = pd.concat(shares, axis=1).max(axis=1).reindex(chosen.runs["name"].unique())
-    return (worse >= share).all(), f"Share confused between {what}: {listed(worse)}"
+    holds = clauses(worse >= share, f"confuses {what}")
+    return holds, f"Share confused between {what}: {listed(worse)}"
 
 
 def cheapest(chosen: Selection, these: list[str], column: str, least_sizes: int) -> Measured:
@@ -88,12 +93,12 @@ def cheapest(chosen: Selection, these: list[str], column: str, least_sizes: int)
     costs = mean_cost(runs, column).sort_values()
     words = f"Geometric mean of {WORDS[column]} over {sizes} sizes: {listed(costs, ',.1f')}"
     cheaper, others = is_cheaper(runs, column), costs.index.drop(these, errors="ignore")
-    theirs = costs.index.intersection(these)
-    if cheaper.loc[theirs, others].any(axis=None):
-        return False, words
-    if not cheaper.loc[others, theirs].all(axis=None):
-        raise UndecidedError("costs that differ by more than a machine's noise", words)
-    return True, words
+    holds: dict[str, Holds] = {}
+    for name in costs.index.intersection(these):
+        is_least = True if cheaper.loc[others, name].all() else None
+        clause = f"{name} is below the other three in {WORDS[column]}"
+        holds[clause] = False if cheaper.loc[name, others].any() else is_least
+    return holds, words
 
 
 def costs_about(
@@ -105,7 +110,10 @@ def costs_about(
         raise UndecidedError(f"a fresh run that finishes at {cells:,} cells")
     costs = mean_cost(named(runs), column)
     words = f"At {cells:,} cells, {WORDS[column]}: {listed(costs, ',.0f')}"
-    return costs.between(value / factor, value * factor).all(), words
+    # The paper's figures are for sizes "beyond" this one, so a lower cost here refutes nothing.
+    if (costs < value / factor).any():
+        raise UndecidedError(f"runs on more than {cells:,} cells", words)
+    return bool((costs <= value * factor).all()), words
 
 
 def _rule(measure: Callable[..., Measured]) -> Callable[..., Result]:
@@ -124,26 +132,14 @@ def _rule(measure: Callable[..., Measured]) -> Callable[..., Result]:
         try:
             holds, measured = measure(chosen, **arguments)
         except UndecidedError as error:
-            return Result(None, error.measured, chosen.basis, [*waits, error.waits_for][0])
-        if (
-            wanted.size
-            and not is_on_cost
-            and len(by_seed := _by_seed(measure, chosen, arguments)) > 1
-        ):
-            measured += f". It holds on {sum(by_seed)} of {len(by_seed)} seeds"
-            if by_seed.count(bool(holds)) < LEAST_AGREEING_SEEDS * len(by_seed):
-                waits.append("a margin wider than the spread between seeds")
-        return Result(None if waits else bool(holds), measured, chosen.basis, "".join(waits[:1]))
+            holds, measured, waits = None, error.measured, [*waits, error.waits_for]
+        if waits:
+            holds = dict.fromkeys(holds) if isinstance(holds, Mapping) else None
+        noise = "a machine's noise" if is_on_cost else "the spread between seeds or datasets"
+        waits_for = waits[0] if waits else f"a gap wider than {noise}"
+        return Result(holds, measured, chosen.basis, waits_for, chosen.is_stand_in)
 
     return rule
-
-
-def _by_seed(measure: Callable[..., Measured], chosen: Selection, arguments: dict) -> list[bool]:
-    found = []
-    for _, runs in chosen.runs.groupby("simulation_seed"):
-        with suppress(NotRunError):
-            found.append(bool(measure(replace(chosen, runs=runs), **arguments)[0]))
-    return found
 
 
 RULES = {

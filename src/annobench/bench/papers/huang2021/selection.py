@@ -7,8 +7,8 @@ import pandas as pd
 from pydantic import Field
 
 from annobench.bench.evaluate.findings import NotRunError, Tables
-from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS, TOOLS, paper_panel
-from annobench.bench.statistics.runs import OUR_LIMITS, comparable_runs
+from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS, TOOLS
+from annobench.bench.statistics.runs import OUR_LIMITS, TASK, comparable_runs
 from annobench.support.notes import counted
 from annobench.support.schema import Section
 
@@ -38,7 +38,10 @@ class Data(Section):
     across_studies: bool = False  # any pair of two studies may stand in
     least_seeds: int = 2  # of a simulation: one shows no spread
     least_cells: int = 0  # of a simulation's levels
+    least_repeats: int = 1
+    least_depth: int = 0  # counts in a cell of a stand-in's query
     needs_paper: bool = False  # no stand-in can decide
+    any_levels: bool = False  # a part of the paper's series of sizes is still its simulation
     needs_packages: bool = False
 
     def repaired(self) -> "Data":
@@ -53,15 +56,37 @@ class Selection:
     tables: Tables
     basis: str
     shortfalls: list[str]  # what a verdict waits for
+    is_stand_in: bool
+    on_packages: bool
 
 
-def select(tables: Tables, data: Data, methods: list[str]) -> Selection:
+def select(
+    tables: Tables, data: Data, methods: list[str], on_packages: bool | None = None
+) -> Selection:
+    """From the packages or from the ports, never both: whichever fall short in less.
+
+    If both will do, it is the packages.
+    """
     scores = tables["scores"]
-    on_packages = paper_panel(scores) == "paper-packages"
-    if data.needs_packages and not on_packages:
-        raise NotRunError("This finding is about the R packages, and the study did not run on them")
-    names = dict(zip(PACKAGES if on_packages else PORTS, TOOLS.values(), strict=True))
     runs = comparable_runs(scores[scores["experiment"] == data.experiment])
+    if data.needs_packages and not runs["method"].isin(PACKAGES).any():
+        raise NotRunError("This finding is about the R packages, and the study did not run on them")
+    sides = [True] if data.needs_packages else [True, False]
+    found, lacking = [], NotRunError()
+    for side in sides if on_packages is None else [on_packages]:
+        try:
+            found.append(_select(runs, tables, data, methods, side))
+        except NotRunError as error:
+            lacking = error
+    if not found:
+        raise lacking
+    return min(found, key=lambda one: (len(one.shortfalls), -one.runs["name"].nunique()))
+
+
+def _select(
+    runs: pd.DataFrame, tables: Tables, data: Data, methods: list[str], on_packages: bool
+) -> Selection:
+    names = dict(zip(PACKAGES if on_packages else PORTS, TOOLS.values(), strict=True))
     runs = runs.assign(name=runs["method"].map(names))
     runs = _on_datasets(runs[runs["name"].notna()], data, tables)
     if data.levels:
@@ -77,13 +102,29 @@ def select(tables: Tables, data: Data, methods: list[str]) -> Selection:
     enough = _large_enough(runs, data)
     shortfalls = [] if len(enough) else [_too_small(data)]
     runs = enough if len(enough) else runs
-    is_paper, basis = _simulated(runs, data.size) if data.size else _real(runs, data, tables)
+    is_paper, basis = (
+        _simulated(runs, data.size, data.any_levels) if data.size else _real(runs, data, tables)
+    )
     if data.needs_paper and not is_paper:
         shortfalls.append(f"the paper's {'size' if data.size else 'data'}")
     shortfalls += _shortfalls(runs, data, methods)
-    return Selection(
-        runs, tables, f"{basis}; {'R packages' if on_packages else 'ports'}", shortfalls
-    )
+    if data.least_depth and not is_paper and _depth(runs, tables) < data.least_depth:
+        shortfalls.append(
+            f"full-length reads like the paper's, with {data.least_depth:,} counts a cell"
+        )
+    basis += "; R packages" if on_packages else "; ports"
+    return Selection(runs, tables, basis, shortfalls, not is_paper, on_packages)
+
+
+def _depth(runs: pd.DataFrame, tables: Tables) -> float:
+    """The mean counts of a cell at the richest level, in the shallowest query. 0 if not known."""
+    tasks = runs.drop_duplicates(TASK)[[*TASK, "query_cells"]]
+    if tables["gene_totals"].empty:
+        return 0
+    bins = tasks.merge(tables["gene_totals"], on=TASK)
+    counts = bins["genes"] * 10 ** bins["log10_total"] / bins["query_cells"]
+    depths = counts.groupby([bins["dataset"], bins["task"]]).sum().groupby("dataset").max()
+    return depths.min() if len(depths) else 0
 
 
 def _wanted(data: Data) -> str:
@@ -133,9 +174,10 @@ def _real(runs: pd.DataFrame, data: Data, tables: Tables) -> tuple[bool, str]:
     return is_paper, f"{what} ({', '.join(used)})"
 
 
-def _simulated(runs: pd.DataFrame, size: Size) -> tuple[bool, str]:
+def _simulated(runs: pd.DataFrame, size: Size, any_levels: bool) -> tuple[bool, str]:
     cells, genes = sorted(set(runs["simulated_cells"])), runs["simulated_genes"].min()
-    is_paper = set(size.cells) <= set(cells) and genes == size.genes
+    has_cells = set(cells) <= set(size.cells) if any_levels else set(size.cells) <= set(cells)
+    is_paper = has_cells and genes == size.genes
     what = "The paper's simulation and size" if is_paper else "Stand-in: a resized simulation"
     span = " to ".join(dict.fromkeys(f"{count:,.0f}" for count in (cells[0], cells[-1])))
     repeats = f", {counted(runs['simulation_seed'].nunique(), 'seed')}"
@@ -154,6 +196,8 @@ def _shortfalls(runs: pd.DataFrame, data: Data, methods: list[str]) -> list[str]
         found.append(f"{data.least_datasets} real datasets or pairs of {size}; there are {count}")
     if data.size and runs["simulation_seed"].nunique() < data.least_seeds:
         found.append(f"{data.least_seeds} seeds of the simulation")
+    if runs["repeat"].nunique() < data.least_repeats:
+        found.append(f"{data.least_repeats} repeats")
     thinned = runs[runs["kind"] == "genes"]
     if (thinned["query_genes"] < _LEAST_SHARE_OF_GENES * thinned["level"].astype(float)).any():
         found.append("a query with enough genes for these levels")

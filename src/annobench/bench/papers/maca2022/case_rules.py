@@ -1,11 +1,15 @@
 """The rules of findings.yaml about single datasets, and about time and memory."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 import pandas as pd
 
-from annobench.bench.evaluate.findings import NotRunError, Result, Tables
+from annobench.bench.evaluate.findings import Holds, NotRunError, Result, Tables
 from annobench.bench.papers.maca2022.evidence import (
     basis,
     facts,
+    is_stand_in,
     of_entry,
     of_method,
     with_database,
@@ -17,12 +21,16 @@ IN_FULL = "the paper's dataset in full"
 
 
 def _result(
-    tables: Tables, rows: pd.DataFrame, holds: bool, measured: str, lack: str | None
+    tables: Tables,
+    rows: pd.DataFrame,
+    holds: Holds | Mapping[str, Holds],
+    measured: str,
+    lack: str | None,
 ) -> Result:
     rests_on = basis(tables, pd.Index(rows["dataset"]), *rows["method"])
     if lack:
         return Result(None, measured, rests_on, lack)
-    return Result(bool(holds), measured, rests_on)
+    return Result(holds, measured, rests_on, "", is_stand_in(tables, pd.Index(rows["dataset"])))
 
 
 def _near(rows: pd.DataFrame, ari: float, nmi: float, margin: float) -> tuple[bool, str]:
@@ -60,7 +68,9 @@ def parts_agree(
     longest = rows["method_s"].max()
     measured = f"Mean {scores} over {counted(len(rows), 'part')}; the longest took {longest:.0f} s"
     lack = None if len(rows) == parts else f"{parts} parts"
-    return _result(tables, rows, is_near and longest < seconds, measured, lack)
+    holds = {"The scores agree": is_near, f"Each takes under {seconds} s": longest < seconds}
+    # The chambers are subsets of the entry, and together the paper's data.
+    return replace(_result(tables, rows, holds, measured, lack), is_stand_in=False)
 
 
 def one_group_differs(tables: Tables, entry: str, group: str, distance: float) -> Result:
@@ -97,7 +107,8 @@ def maca_is_fastest(tables: Tables, cells: int, seconds: float) -> Result:
     taken = times.loc[chosen, "maca"]
     measured = f"Fastest on {leads.sum()} of {len(leads)}; {taken:.0f} s on {chosen}"
     lack = f"{cells:,} cells" if sizes.max() < cells and leads.all() else None
-    return _result(tables, rows, leads.all() and taken < seconds, measured, lack)
+    holds = {"MACA is the fastest": leads.all(), f"It takes under {seconds} s": taken < seconds}
+    return _result(tables, rows, holds, measured, lack)
 
 
 def cellassign_is_slowest(tables: Tables, cells: int, memory_mb: float) -> Result:
@@ -108,8 +119,12 @@ def cellassign_is_slowest(tables: Tables, cells: int, memory_mb: float) -> Resul
     is_decided = ran_out or (large["status"] == "ok").any() or not trails.all()
     memory = "ran out of memory" if ran_out else "did not use up 64 GB"
     measured = f"Slowest on {trails.sum()} of {len(trails)}; {memory}"
+    holds = {
+        "CellAssign is the slowest": trails.all(),
+        "It runs out of 64 GB": ran_out if ran_out or (large["status"] == "ok").any() else None,
+    }
     lack = None if is_decided else f"{cells:,} cells and a limit of 64 GB"
-    return _result(tables, rows, trails.all() and ran_out, measured, lack)
+    return _result(tables, rows, holds, measured, lack)
 
 
 RULES = (

@@ -1,10 +1,10 @@
 """Picks what the MACA paper's findings rest on, and says whether it is enough to decide one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 
-from annobench.bench.evaluate.findings import NotRunError, Result, Tables
+from annobench.bench.evaluate.findings import Holds, NotRunError, Result, Tables
 from annobench.bench.papers.maca2022 import published
 from annobench.support.notes import counted, some
 
@@ -13,7 +13,8 @@ LEAST_CELLS = 1_000
 LEAST_GENES = 10_000
 
 # Of one row for each dataset, indexed by its name: whether the finding holds, and the figures.
-Test = Callable[[pd.DataFrame], tuple[bool, str]]
+Outcome = tuple[Holds | Mapping[str, Holds], str]
+Test = Callable[[pd.DataFrame], Outcome]
 
 
 def with_database(tables: Tables, table: str, database: str | None = "PanglaoDB") -> pd.DataFrame:
@@ -52,6 +53,10 @@ def papers_own(tables: Tables, datasets: pd.Index) -> pd.Index:
     return own.drop_duplicates("paper_dataset").index
 
 
+def is_stand_in(tables: Tables, datasets: pd.Index) -> bool:
+    return bool((facts(tables).loc[datasets, "data"] != "paper").any())
+
+
 def basis(tables: Tables, datasets: pd.Index, *methods: str) -> str:
     known = facts(tables).loc[datasets.unique()]
     least, most = (f"{size:,.0f}" for size in known["cells"].agg(["min", "max"]))
@@ -75,7 +80,8 @@ def over_datasets(
         chosen = large.drop_duplicates("same_cells").index
     if len(chosen) >= least:
         holds, measured = test(rows.loc[chosen])
-        return Result(bool(holds), measured, basis(tables, chosen, *methods))
+        rests_on, noise = basis(tables, chosen, *methods), "a gap wider than the datasets' spread"
+        return Result(holds, measured, rests_on, noise, is_stand_in(tables, chosen))
     lack = (
         f"{counted(least, 'dataset')} of {LEAST_CELLS:,} cells and {LEAST_GENES:,} genes; "
         f"there are {len(chosen)}"

@@ -2,11 +2,14 @@
 
 import pandas as pd
 
-from annobench.bench.evaluate.findings import NotRunError, Result, Rules, Tables
+from annobench.bench.evaluate.findings import Holds, NotRunError, Result, Rules, Tables
+from annobench.bench.evaluate.noise import all_of, exceeds
 from annobench.bench.papers.maca2022 import case_rules, published
 from annobench.bench.papers.maca2022.evidence import (
     LEAST_DATASETS,
+    Outcome,
     basis,
+    is_stand_in,
     of_method,
     on_how_many,
     over_datasets,
@@ -30,6 +33,17 @@ def _headline(tables: Tables, name: str) -> pd.DataFrame:
     return rows[rows["setting"] == setting].set_index("dataset")
 
 
+def _on_each(holds: pd.Series, words: str) -> dict[str, Holds]:
+    return {f"{words} on {dataset}": bool(answer) for dataset, answer in holds.items()}
+
+
+def _are_positive(tables: Tables, gaps: pd.DataFrame) -> Holds:
+    """The paper claims the means of its own datasets. Others are a sample, and have noise."""
+    if is_stand_in(tables, gaps.index):
+        return all_of(exceeds(gaps))
+    return bool((gaps.mean() > 0).all())
+
+
 def best_setting(tables: Tables) -> Result:
     rows = of_method(tables, "maca_table_1", database=None)
     rows = rows[rows["setting"].isin(MACA_SCORES)].round(dict.fromkeys(SCORES, 2))
@@ -44,8 +58,9 @@ def best_setting(tables: Tables) -> Result:
         complete
     )
 
-    def test(leads: pd.DataFrame) -> tuple[bool, str]:
-        return leads.all(axis=None), f"Best or tied in both {on_how_many(leads.all(axis=1))}"
+    def test(leads: pd.DataFrame) -> Outcome:
+        is_best = leads.all(axis=1)
+        return _on_each(is_best, "Best or tied"), f"Best or tied in both {on_how_many(is_best)}"
 
     return over_datasets(tables, leads, test, MACA)
 
@@ -60,17 +75,25 @@ def table_1_agrees(tables: Tables, margin: float, types_margin: float) -> Result
         rows = rows[rows["dataset"].isin(own)]
     rows = rows.assign(name=rows["method"].map(published.NAMES)).sort_values("implementation")
     rows = rows.drop_duplicates(["dataset", "name", "database", "setting"])
-    met = 0
+    hits = []
     for measure in published.TABLE_1:
         theirs = rows[f"published_{measure}"]
         allowed = types_margin * theirs if measure == "types" else margin
-        met += ((rows[measure] - theirs).abs().round(6) <= allowed).sum()
-    compared = rows.filter(like="published_").count().sum()
+        is_met = (rows[measure] - theirs).abs().round(6) <= allowed
+        hits.append(is_met[theirs.notna()])
+    is_met = pd.concat(hits)
+    met, compared = is_met.sum(), len(is_met)
     total = sum(map(len, published.TABLE_1.values()))
     measured = f"{met} of the {compared} values compared are met; the table has {total}"
-    is_decided = len(own) > 0 and (met < compared or compared == total)
+    by_method = is_met.groupby(rows.loc[is_met.index, "name"].to_numpy()).all()
+    holds: dict[str, Holds] = {
+        f"The values of {name}": bool(agrees) if len(own) else None
+        for name, agrees in by_method.items()
+    }
+    if compared < total:
+        holds["The values that were not run"] = None
     rests_on = basis(tables, pd.Index(rows["dataset"]), *rows["method"])
-    return Result(met == compared if is_decided else None, measured, rests_on, IN_FULL)
+    return Result(holds, measured, rests_on, IN_FULL)
 
 
 def _higher_means(
@@ -83,13 +106,14 @@ def _higher_means(
 ) -> Result:
     both = ours[[*names]].join(theirs[[*names]], how="inner", rsuffix="_rival").dropna()
 
-    def test(both: pd.DataFrame) -> tuple[bool, str]:
+    def test(both: pd.DataFrame) -> Outcome:
         means = both.mean()
         pairs = {name: (means[column], means[f"{column}_rival"]) for column, name in names.items()}
         shown = ", ".join(
             f"{name} {one:.3f} to {other:.3f}" for name, (one, other) in pairs.items()
         )
-        return all(one > other for one, other in pairs.values()), f"Against {rival}: mean {shown}"
+        gaps = pd.DataFrame({column: both[column] - both[f"{column}_rival"] for column in names})
+        return _are_positive(tables, gaps), f"Against {rival}: mean {shown}"
 
     return over_datasets(tables, both, test, MACA, theirs["method"].iloc[0], least=least)
 
@@ -107,7 +131,7 @@ def easier_to_learn(tables: Tables, rival: str, least: int = LEAST_DATASETS) -> 
 
 
 def types_like_authors(tables: Tables, name: str, factor: float) -> Result:
-    def test(rows: pd.DataFrame) -> tuple[bool, str]:
+    def test(rows: pd.DataFrame) -> Outcome:
         alike = (rows["types"] / rows["authors_types"]).between(1 / factor, factor)
         return alike.mean() > 0.5, f"{name} is near the authors {on_how_many(alike)}"
 
@@ -115,14 +139,15 @@ def types_like_authors(tables: Tables, name: str, factor: float) -> Result:
     return over_datasets(tables, rows, test, rows["method"].iloc[0])
 
 
-def most_types(tables: Tables, name: str) -> Result:
+def most_types(tables: Tables, name: str, without: list[str]) -> Result:
     rows = _headline(tables, name)
     others = with_database(tables, "maca_table_1")
     names = others["method"].map(published.NAMES)
     is_headline = others["setting"].isin(["pliner", "best", "default"])
-    most = others[names.notna() & (names != name) & is_headline].groupby("dataset")["types"].max()
+    is_rival = names.notna() & ~names.isin([name, *without])
+    most = others[is_rival & is_headline].groupby("dataset")["types"].max()
 
-    def test(rows: pd.DataFrame) -> tuple[bool, str]:
+    def test(rows: pd.DataFrame) -> Outcome:
         leads = rows["types"] > rows["others"]
         return leads.mean() > 0.5, f"{name} has the most types {on_how_many(leads)}"
 
@@ -147,10 +172,10 @@ def threshold_matters_little(
     rows = of_method(tables, "maca_consensus")
     scores = rows[rows["threshold"].between(lowest, highest)].groupby("dataset")[SCORES]
 
-    def test(spans: pd.DataFrame) -> tuple[bool, str]:
+    def test(spans: pd.DataFrame) -> Outcome:
         steady, widest = (spans <= margin).all(axis=1), spans.max()
         figures = f"widest span {widest['ari']:.3f} in ARI and {widest['nmi']:.3f} in NMI"
-        return steady.all(), f"Steady {on_how_many(steady)}; {figures}"
+        return _on_each(steady, "Steady"), f"Steady {on_how_many(steady)}; {figures}"
 
     return over_datasets(tables, (scores.max() - scores.min()).loc[datasets], test, MACA)
 
@@ -173,10 +198,14 @@ def strict_threshold_hurts(
 def votes_help(tables: Tables, min_votes: int) -> Result:
     every, kept = _at(tables, "maca_votes", "min_votes", 1, min_votes)
 
-    def test(rows: pd.DataFrame) -> tuple[bool, str]:
+    def test(rows: pd.DataFrame) -> Outcome:
         gains, least = rows[SCORES].mean(), rows["kept"].min()
         figures = f"Mean ARI {gains['ari']:+.3f} and NMI {gains['nmi']:+.3f}"
-        return (gains > 0).all() and least > 0.5, f"{figures}; at least {least:.0%} of cells kept"
+        holds = {
+            "The scores rise": _are_positive(tables, rows[SCORES]),
+            "Most cells are kept": bool(least > 0.5),
+        }
+        return holds, f"{figures}; at least {least:.0%} of cells kept"
 
     rows = (kept[SCORES] - every[SCORES]).assign(kept=kept["kept"])
     return over_datasets(tables, rows, test, MACA)
@@ -189,7 +218,7 @@ def few_markers(tables: Tables, database: str, most: int) -> Result:
     shares = (rows["expressed"] <= most).groupby(rows["dataset"]).mean().to_frame("share")
     types = counted(rows["type"].nunique(), "type")
 
-    def test(shares: pd.DataFrame) -> tuple[bool, str]:
+    def test(shares: pd.DataFrame) -> Outcome:
         least, highest = shares["share"].agg(["min", "max"])
         span = " to ".join(dict.fromkeys([f"{least:.0%}", f"{highest:.0%}"]))
         return least > 0.5, f"{database}: {span} of its {types} have at most {most} expressed"
