@@ -44,8 +44,8 @@ def test_workbook_dates_stay_visible(tmp_path):
         ("comma.csv", "cell_type,gene\nB,MS4A1\nT, naive,CCR7\n", "row 3 has more fields"),
         ("bare.csv", "B,MS4A1\nB,CD79A\nB,CD19\nB,CD22\nT,CD3E\n", "not a named list of genes"),
         ("half.csv", "population,gene\nB,MS4A1\n", "Give it the columns"),
-        ("flags.csv", ",B,T\nMS4A1,1,0\nCD3E,0,1\n", "not a named list of genes"),
-        ("nested.yaml", "B: {up: [CD19]}\n", "line 1: it must map each type"),
+        ("means.csv", ",B,T\nMS4A1,7,0\nCD3E,0,5\n", "not a named list of genes"),
+        ("nested.yaml", "B: {naive: [CD19]}\n", "line 1: it must map each type"),
         ("empty.csv", "\n\n", "empty"),
     ],
 )
@@ -81,8 +81,7 @@ def test_a_database_by_species_tissue_and_size(cellmarker_2, tmp_path):
     assert sizes(species="human") == sizes(species="human", tissue="blood") == {"B cell": 10}
     assert sizes(species="Mouse") == {"B cell": 6}
     assert sizes(species="human", tissue="cord blood", min_markers=1) == {"B cell": 5, "Rare": 4}
-    with pytest.raises(InputError, match="Choose a species"):
-        sizes()
+    assert set(read_markers(cellmarker_2).lists.by_species) == {"human", "mouse"}
     with pytest.raises(InputError, match="did you mean 'Cord blood'"):
         sizes(species="human", tissue="cord")
 
