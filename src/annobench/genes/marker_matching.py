@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from annobench.errors import InputError
+from annobench.errors import InputError, setting
 from annobench.genes.matching import (
     advice_on_names,
     describe_names,
@@ -15,12 +15,15 @@ from annobench.genes.matching import (
     respelling_notes,
     rules_used,
 )
-from annobench.support.notes import some
+from annobench.genes.orthologues import species_of
+from annobench.genes.panel import Panel
+from annobench.support.notes import counted, some
 
 # PanglaoDB writes C1orf54 as C1ORF54, and ends two symbols with a space. The published tools miss
 # those genes, and SCINA's labels turn on such single ones.
 MISSED_BY_PACKAGES = re.compile(r"C[\dXY]+ORF\d+|.*\s")
 DATABASE_GENES = 1000
+USUAL_CASE = 0.8  # the share of symbols that must be written as one species writes them
 _MONTH = "(jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|o[ck]t|nov|de[cz])"
 DATE = re.compile(
     rf"\d\d?[-. ]+{_MONTH}([-. ]\d+)?|{_MONTH}[- ]\d\d|\d+[-/.]\d+[-/.]\d+( [\d:]+)?", re.IGNORECASE
@@ -42,13 +45,75 @@ def match_markers(
     *,
     keep_empty: bool = False,
     as_published: bool = False,
+    as_panel: bool = False,
 ) -> MarkerMatch:
     """Respell markers as the data's genes. Absent genes stay in their lists.
 
     A list with no gene in the data is dropped, unless `keep_empty`. With `as_published`, a
-    database's genes that the published tools miss stay unmatched.
+    database's genes that the published tools miss stay unmatched. With `as_panel`, the lists are
+    a `Panel`, which also has the genes that types lack and a database's reports.
     """
-    names = pd.Index(sorted({gene for genes in markers.values() for gene in genes}), dtype=object)
+    notes: list[str] = []
+    panel = _of_the_datas_species(Panel.of(markers), var, notes)
+    reports = panel.reports if as_panel else None
+    lacking = panel.lacking if as_panel else {}
+    if reports is None:
+        notes += panel.notes
+    if panel.lacking and not as_panel:
+        n_genes = sum(map(len, panel.lacking.values()))
+        notes.append(
+            f"Left out {counted(n_genes, 'gene')} that a type must lack, since this method can't "
+            "use them. `maca` does."
+        )
+    genes = {gene for genes in [*panel.values(), *lacking.values()] for gene in genes}
+    names = pd.Index(sorted(genes if reports is None else set(reports["gene"])), dtype=object)
+    spelled, rules = _spellings(names, var, as_published, notes)
+    empty = [name for name, genes in panel.items() if spelled.keys().isdisjoint(genes)]
+    if empty and reports is None:
+        outcome = "kept" if keep_empty else "dropped"
+        notes.append(f"Marker lists with no gene in the data were {outcome}: {some(empty, 200)}.")
+
+    def respelled(lists: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+        return {
+            name: list(dict.fromkeys(one for gene in genes for one in spelled.get(gene, [gene])))
+            for name, genes in lists.items()
+            if keep_empty or name not in empty
+        }
+
+    if not as_panel:
+        return MarkerMatch(respelled(panel), rules, notes)
+    if reports is not None:
+        reports = reports.assign(gene=[spelled.get(gene, gene) for gene in reports["gene"]])
+        reports = reports.explode("gene", ignore_index=True)
+    return MarkerMatch(Panel(respelled(panel), respelled(lacking), reports), rules, notes)
+
+
+def _of_the_datas_species(panel: Panel, var: pd.DataFrame, notes: list[str]) -> Panel:
+    if not panel.by_species:
+        return panel
+    keys = gene_keys(var)
+    species = species_of(keys["symbol"]) or _species_by_case(keys["symbol"])
+    if species is None:
+        raise InputError(
+            f"the markers are for human and for mouse, and the data's genes show neither: it has "
+            f"{describe_names(var.index)}. Choose one with {setting('species')}."
+        )
+    notes.append(f"Took the markers for {species}, since the data's genes are of that species.")
+    return panel.by_species[species]
+
+
+def _species_by_case(symbols: pd.Series) -> str | None:
+    """For a few genes, none of which only one species has: `CD3E` is human and `Cd3e` mouse."""
+    for species, pattern in {"human": r"[A-Z][A-Z\d.-]+", "mouse": r"[A-Z][a-z\d.-]+"}.items():
+        if symbols.str.fullmatch(pattern).mean() > USUAL_CASE:
+            return species
+    return None
+
+
+def _spellings(
+    names: pd.Index, var: pd.DataFrame, as_published: bool, notes: list[str]
+) -> tuple[dict[str, list[str]], dict[str, int]]:
+    """The data's genes for each name that has any, and how many names each rule matched."""
     keys = gene_keys(pd.DataFrame(index=names.str.strip()))
     if as_published and len(names) >= DATABASE_GENES:
         keys = keys[~names.str.fullmatch(MISSED_BY_PACKAGES) | names.isin(var.index)]
@@ -59,7 +124,7 @@ def match_markers(
             f"the data has {describe_names(var.index)}. {advice_on_names(names, var.index)}"
         )
     respelled = links[names[links["ours"]] != var.index[links["theirs"]]]
-    notes = respelling_notes("marker", respelled, names, var.index)
+    notes += respelling_notes("marker", respelled, names, var.index)
     if dates := [name for name in names if DATE.fullmatch(name)]:
         notes.append(
             f"Some markers look like gene names that a spreadsheet turned into dates: "
@@ -68,13 +133,4 @@ def match_markers(
     spelled: dict[str, list[str]] = {}
     for name, gene in zip(names[links["ours"]], var.index[links["theirs"]], strict=True):
         spelled.setdefault(name, []).append(gene)
-    empty = [name for name, genes in markers.items() if spelled.keys().isdisjoint(genes)]
-    if empty:
-        outcome = "kept" if keep_empty else "dropped"
-        notes.append(f"Marker lists with no gene in the data were {outcome}: {some(empty, 200)}.")
-    lists = {
-        name: list(dict.fromkeys(one for gene in genes for one in spelled.get(gene, [gene])))
-        for name, genes in markers.items()
-        if keep_empty or name not in empty
-    }
-    return MarkerMatch(lists, rules_used(links), notes)
+    return spelled, rules_used(links)

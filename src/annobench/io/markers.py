@@ -1,7 +1,6 @@
 """Marker lists, from a database in its published layout or from the user's own file."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -9,32 +8,30 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
-import yaml
 
 from annobench.errors import InputError, unknown_name
-from annobench.genes.marker_matching import DATE
+from annobench.genes.panel import Panel
 from annobench.io.download import unpack
-from annobench.io.marker_tables import Database, read_marker_table
+from annobench.io.marker_signs import NO_GENE, signed_genes, split_genes, with_paired_lists
+from annobench.io.marker_tables import Database, read_marker_table, rows_of_frame
+from annobench.io.marker_texts import as_rows, mapping_entries, read_marker_text
 from annobench.io.sources import MarkerSpec, catalogue_entries
 from annobench.io.unreadable import reading
-from annobench.io.user_tables import open_text, suffix_of
 from annobench.labels.spelling import case_notes
 from annobench.support.caches import cache_folder
 from annobench.support.notes import counted, some
 
-DATABASE_SIZES = (5, 300)  # MACA's rule
 SPECIES = {
     "human": r"\b(?:hs|human|homo sapiens)\b",
     "mouse": r"\b(?:mm|mouse|mus musculus)\b",
 }
-NO_GENE = {"", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NULL", "null", "-", "~"}
 
 
 @dataclass(frozen=True)
 class MarkerLists:
     """Genes for each cell type, with the types in code-point order."""
 
-    lists: dict[str, list[str]]
+    lists: Panel
     notes: list[str]
     ontology_ids: dict[str, str]  # type -> `CL:0000236`, where the file gives one
     of_any_size: dict[str, list[str]]  # before those with too few or too many genes were dropped
@@ -53,105 +50,184 @@ def load_markers(spec: MarkerSpec, cache: Path) -> MarkerLists:
 def read_markers(
     path: Path, species: str | None = None, tissue: str | Sequence[str] | None = None
 ) -> MarkerLists:
-    """The lists in a file. A database that covers both species needs `species`."""
+    """The lists in a file. If it covers both species and none is given, the data will choose."""
+    return _read(path, _spec(path, species, tissue))
+
+
+def marker_lists(
+    markers: Mapping | pd.DataFrame | str | PathLike,
+    species: str | None,
+    tissue: str | Sequence[str] | None,
+    notes: list[str],
+) -> Panel:
+    """From a file, a table, or a mapping as a user types it."""
+    if isinstance(markers, str | PathLike):
+        found = read_markers(Path(markers).expanduser(), species, tissue)
+    elif isinstance(markers, pd.DataFrame):
+        found = _from_rows(*rows_of_frame(markers, notes), _spec(Path(), species, tissue), [])
+    elif tissue is not None:
+        raise InputError("`tissue` chooses from a marker file, and the markers are not a file")
+    elif isinstance(markers, Mapping):
+        return markers if isinstance(markers, Panel) else _from_mapping(markers, notes)
+    else:
+        raise InputError("markers must be a mapping from cell type to genes, or a file's path")
+    notes += found.notes
+    return found.lists
+
+
+def _spec(path: Path, species: str | None, tissue: str | Sequence[str] | None) -> MarkerSpec:
     if species is not None and species.lower() not in SPECIES:
         raise InputError(unknown_name("species", species, SPECIES))
-    return _read(
-        path, MarkerSpec.model_validate({"path": path, "species": species, "tissue": tissue})
-    )
+    return MarkerSpec.model_validate({"path": path, "species": species, "tissue": tissue})
 
 
 def _read(path: Path, spec: MarkerSpec, credit: str = "") -> MarkerLists:
     notes: list[str] = []
-    database: Database | None = None
     with reading(path):
-        if suffix_of(path) == ".gmt":
-            rows = pd.DataFrame(_gmt_entries(path), columns=["type", "genes"])
-        elif suffix_of(path) in (".yaml", ".yml", ".json"):
-            rows = pd.DataFrame(_yaml_entries(path), columns=["type", "genes"])
-        else:
-            rows, database = read_marker_table(path, notes)
+        text = read_marker_text(path)
+        rows, database = read_marker_table(path, notes) if text is None else (text, None)
         if database and not credit:
             notes.append(f"Markers: {database.name}, in the release of the file {path.name}.")
-        rows = _of_tissue(_of_species(rows, spec.species), spec.tissue)
-        every = _lists(rows, split=not (database and database.has_one_gene_per_row))
-        least, most = DATABASE_SIZES if database else (1, None)
-        lists = _of_size(every, spec.min_markers or least, spec.max_markers or most, notes)
-    return MarkerLists(lists, notes + case_notes(lists), _ontology_ids(rows, lists), every)
+        return _from_rows(rows, database, spec, notes)
 
 
-def _gmt_entries(path: Path) -> list[tuple[str, str]]:
-    with open_text(path) as file:
-        lines = [line.split("\t") for line in file if line.strip() and not line.startswith("#")]
-    if short := [fields[0].strip() for fields in lines if len(fields) < 2]:
-        raise InputError(
-            f"a GMT line is a name, a description and genes, between tabs: {some(short, 1)}"
-        )
-    return [(fields[0].strip(), ",".join(fields[2:])) for fields in lines]
+def _from_mapping(markers: Mapping, notes: list[str]) -> Panel:
+    """The types keep their order, and a name that holds a space stays whole."""
+
+    def genes_in(text: str) -> list[tuple[str, bool]]:
+        genes = signed_genes(text)
+        is_plain = not set(text) & set(",;|+") and not any(lacks for _, lacks in genes)
+        return [(text, False)] if is_plain and len(genes) > 1 else genes
+
+    rows = as_rows(mapping_entries(markers))
+    shown, lacking = _lists(_one_gene_a_row(rows, rows["genes"].map(genes_in)), notes)
+    return Panel({name: shown.get(name, []) for name in rows["type"]}, lacking)
 
 
-def _yaml_entries(path: Path) -> list[tuple[str, str]]:
-    """Nodes are read as text, so that a gene `NO` is no boolean and a repeated type is not lost."""
-    with open_text(path) as file:
-        root = yaml.compose(file, Loader=yaml.SafeLoader)
-    layout = "it must map each type to its genes, as in `B cell: [MS4A1, CD79A]`"
-    if not isinstance(root, yaml.MappingNode):
-        raise InputError(layout)
-    entries = []
-    for name, genes in root.value:
-        nodes = genes.value if isinstance(genes, yaml.SequenceNode) else [genes]
-        if not all(isinstance(node, yaml.ScalarNode) for node in [name, *nodes]):
-            raise InputError(f"line {name.start_mark.line + 1}: {layout}")
-        entries.append((name.value.strip(), ",".join(node.value for node in nodes)))
-    return entries
+def _from_rows(
+    rows: pd.DataFrame, database: Database | None, spec: MarkerSpec, notes: list[str]
+) -> MarkerLists:
+    if database is None:
+        rows = with_paired_lists(rows, notes)
+    rows = rows.assign(is_asked_for=_of_tissue(rows, spec.tissue))
+    genes = rows["genes"].map(_genes_in_each(rows["genes"].unique(), database))
+    by_species = _by_species(_one_gene_a_row(rows, genes), spec.species)
+    found: dict[str, MarkerLists] = {}
+    for species, own in by_species.items():
+        try:
+            found[species] = _of_one_species(own, database, spec)
+        except InputError:  # a tissue can have lists for one species alone
+            if not found and species == [*by_species][-1]:
+                raise
+    if len(found) == 1:
+        (only,) = found.values()
+        return replace(only, notes=notes + only.notes)
+    for one in found.values():
+        one.lists.notes = one.notes
+    # Until a species is chosen, a type that both have is shown with its human genes.
+    human, mouse = found["human"], found["mouse"]
+    return MarkerLists(
+        Panel(mouse.lists | human.lists, by_species={"human": human.lists, "mouse": mouse.lists}),
+        notes,
+        mouse.ontology_ids | human.ontology_ids,
+        mouse.of_any_size | human.of_any_size,
+    )
 
 
-def _of_species(rows: pd.DataFrame, species: str | None) -> pd.DataFrame:
-    """A row is left out only if it names the other species alone."""
+def _genes_in_each(
+    texts: Iterable[str], database: Database | None
+) -> dict[str, list[tuple[str, bool]]]:
+    if database is None or database.has_signs:
+        return {text: signed_genes(text) for text in texts}
+    if database.has_one_gene_per_row:
+        return {text: [] if text in NO_GENE else [(text, False)] for text in texts}
+    return {text: [(gene, False) for gene in split_genes(text)] for text in texts}
+
+
+def _one_gene_a_row(rows: pd.DataFrame, genes: pd.Series) -> pd.DataFrame:
+    """`genes` has each row's genes, with their signs. A type without any gets one named ""."""
+    genes = genes.map(lambda found: found or [("", False)])
+    names, lacks = zip(*(gene for found in genes for gene in found), ("", False), strict=True)
+    rows = rows.reset_index(drop=True).drop(columns="genes")
+    rows = rows.loc[rows.index.repeat(genes.map(len).to_numpy(int))].reset_index(drop=True)
+    return rows.assign(gene=names[:-1], lacks=rows["lacks"].to_numpy(bool) | lacks[:-1])
+
+
+def _of_one_species(rows: pd.DataFrame, database: Database | None, spec: MarkerSpec) -> MarkerLists:
+    notes: list[str] = []
+    asked_for = rows if spec.tissue is None else rows[rows["is_asked_for"]]
+    if asked_for.empty and spec.tissue:
+        raise InputError(f"it has no markers of that species for {some(spec.tissue)}")
+    every, lacking = _lists(asked_for, notes)
+    every = dict(sorted(every.items()))
+    least, most = database.sizes if database else (1, None)
+    has_own_sizes = bool(spec.min_markers or spec.max_markers)
+    lists = _of_size(every, spec.min_markers or least, spec.max_markers or most, notes)
+    panel = Panel(lists, lacking, _reports(rows) if database and not has_own_sizes else None)
+    return MarkerLists(panel, notes + case_notes(lists), _ontology_ids(rows, every), every)
+
+
+def _reports(rows: pd.DataFrame) -> pd.DataFrame:
+    """CellMarker 2 has two levels of tissue, and the coarser is the one to choose from."""
+    reports = rows.assign(
+        gene=rows["gene"].str.strip(),
+        tissue=rows.get("tissue_class", rows["tissue"]),
+        source=rows.get("source", ""),
+        ontology_id=rows["type"].map(_ontology_ids(rows, rows["type"].unique())).fillna(""),
+    )
+    columns = ["type", "gene", "lacks", "tissue", "source", "ontology_id", "is_asked_for"]
+    return reports.loc[reports["gene"] != "", columns].drop_duplicates(ignore_index=True)
+
+
+def _by_species(rows: pd.DataFrame, species: str | None) -> dict[str, pd.DataFrame]:
+    """The rows of each species that is in question. A row that names neither is of both."""
     if "species" not in rows:
-        return rows
-    names = {name: rows["species"].str.contains(text, case=False) for name, text in SPECIES.items()}
-    only = {
-        "human": names["human"] & ~names["mouse"],
-        "mouse": names["mouse"] & ~names["human"],
+        return {"any": rows}
+    given = pd.Series(rows["species"].unique(), dtype=object)
+    human, mouse = (given.str.contains(text, case=False) for text in SPECIES.values())
+    of_the_other = {
+        "human": rows["species"].isin(given[mouse & ~human]),
+        "mouse": rows["species"].isin(given[human & ~mouse]),
     }
-    if species is None:
-        if only["human"].any() and only["mouse"].any():
-            raise InputError("it has markers for human and for mouse. Choose a species.")
-        return rows
-    other = only["mouse" if species == "human" else "human"]
-    if len(rows) and other.all():
+    if species is None and not all(other.any() for other in of_the_other.values()):
+        return {"any": rows}
+    if species and len(rows) and of_the_other[species].all():
         raise InputError(f"it has no markers for {species}")
-    return rows[~other]
+    return {name: rows[~other] for name, other in of_the_other.items() if species in (None, name)}
 
 
-def _of_tissue(rows: pd.DataFrame, tissues: list[str] | None) -> pd.DataFrame:
-    if tissues is None:
-        return rows
+def _of_tissue(rows: pd.DataFrame, tissues: list[str] | None) -> pd.Series:
+    """Which rows are of one of these."""
     columns = rows.filter(like="tissue")
-    if columns.columns.empty:
+    if tissues and columns.columns.empty:
         raise InputError("it has no tissue column, so a tissue can't be chosen")
-    keep = pd.Series(False, index=rows.index)
-    for tissue in tissues:
-        found = (columns.map(str.casefold) == tissue.strip().casefold()).any(axis="columns")
-        if not found.any():
-            raise InputError(unknown_name("tissue", tissue, set(columns.to_numpy().ravel())))
-        keep |= found
-    return rows[keep]
+    is_named = pd.Series(False, index=rows.index)
+    for tissue in tissues or []:
+        known = set(columns.to_numpy().ravel())
+        spellings = [name for name in known if name.casefold() == tissue.strip().casefold()]
+        if not spellings:
+            raise InputError(unknown_name("tissue", tissue, known))
+        is_named |= columns.isin(spellings).any(axis="columns")
+    return is_named
 
 
-def _lists(rows: pd.DataFrame, *, split: bool) -> dict[str, list[str]]:
-    genes: dict[str, list[str]] = defaultdict(list)
-    for name, text in zip(rows["type"], rows["genes"], strict=True):
-        genes[name].extend(_split_genes(text) if split else {text} - NO_GENE)
-    return {name: list(dict.fromkeys(genes[name])) for name in sorted(genes)}
+def _lists(
+    rows: pd.DataFrame, notes: list[str]
+) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The genes that each type shows, and those that it lacks."""
+    signs: dict[str, dict[str, set[bool]]] = {}
+    for name, gene, lacks in zip(rows["type"], rows["gene"], rows["lacks"], strict=True):
+        signs.setdefault(name, {}).setdefault(gene, set()).add(lacks)
 
+    def marked(*wanted: bool) -> dict[str, list[str]]:
+        return {
+            name: [gene for gene, given in genes.items() if gene and given == set(wanted)]
+            for name, genes in signs.items()
+        }
 
-def _split_genes(text: str) -> Iterable[str]:
-    """CellMarker puts gene families in square brackets. A date stays whole, to be reported."""
-    for piece in re.split(r"[,;|\[\]]", text):
-        genes = [piece.strip()] if DATE.fullmatch(piece.strip()) else piece.split()
-        yield from (gene.strip("'\"") for gene in genes if gene not in NO_GENE)
+    if torn := [f"{gene} in {name}" for name, own in marked(True, False).items() for gene in own]:
+        notes.append(f"Left out genes that are given both for and against a type: {some(torn)}.")
+    return marked(False), marked(True)
 
 
 def _of_size(
@@ -172,30 +248,12 @@ def _of_size(
 
 
 def _ontology_ids(rows: pd.DataFrame, types: Iterable[str]) -> dict[str, str]:
-    """The id that most of a type's rows give."""
+    """The id that most of a type's rows give, and on a tie the lowest."""
     if "ontology_id" not in rows:
         return {}
-    ids = "CL:" + rows["ontology_id"].str.extract(r"^CL[_:](\d{7})$", expand=False).dropna()
-    commonest = ids.groupby(rows["type"]).agg(lambda given: given.mode()[0])
+    given = rows.groupby(["type", "ontology_id"]).size().sort_values(ascending=False, kind="stable")
+    commonest: dict[str, str] = {}
+    for name, text in given.index:
+        if found := re.fullmatch(r"CL[_:](\d{7})", text):
+            commonest.setdefault(name, f"CL:{found[1]}")
     return {name: commonest[name] for name in types if name in commonest}
-
-
-def marker_lists(
-    markers: Mapping[str, Sequence[str]] | str | PathLike,
-    species: str | None,
-    tissue: str | Sequence[str] | None,
-    notes: list[str],
-) -> Mapping[str, Sequence[str]]:
-    """From a file, or from a mapping as a user types it."""
-    if isinstance(markers, str | PathLike):
-        found = read_markers(Path(markers).expanduser(), species, tissue)
-        notes += found.notes
-        return found.lists
-    if tissue is not None:
-        raise InputError("`tissue` chooses from a marker file, and the markers are not a file")
-    if not isinstance(markers, Mapping):
-        raise InputError("markers must be a mapping from cell type to genes, or a file's path")
-    return {
-        str(name): [genes] if isinstance(genes, str) else [str(gene) for gene in genes]
-        for name, genes in markers.items()
-    }

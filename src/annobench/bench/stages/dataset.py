@@ -52,7 +52,7 @@ def _markers(spec: MarkerSpec, cache: Path, folder: Path) -> Summary:
     from annobench.io.markers import load_markers
 
     markers = load_markers(spec, cache)
-    write_json(markers.lists, folder / MARKERS_FILE)
+    write_json(markers.lists.as_json(), folder / MARKERS_FILE)
     write_json(markers.of_any_size, folder / ALL_MARKERS_FILE)
     return {
         "types": len(markers.lists),

@@ -22,6 +22,7 @@ from annobench.genes.pairing import (
     renamed,
     with_genes,
 )
+from annobench.genes.panel import Panel
 from annobench.labels.spelling import match_labels
 from annobench.methods.contract import Markers
 from annobench.methods.record import MethodSpec
@@ -77,7 +78,7 @@ def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> I
     else:
         query = with_genes(query, measured_genes(query, None, notes))
         match = match_markers(
-            read_prepared(outdir / str(task.markers) / MARKERS_FILE),
+            Panel.from_json(read_prepared(outdir / str(task.markers) / MARKERS_FILE)),
             query.var,
             keep_empty=bool(method and method.keeps_empty_lists),
             as_published=bool(method and method.is_held_to_a_package),
