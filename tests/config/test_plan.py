@@ -7,10 +7,10 @@ from toy import toy_cells, toy_config
 
 from annobench.bench.config.load import load_study
 from annobench.bench.config.study import Study
-from annobench.bench.plan import versions
 from annobench.bench.plan.jobs import Plan
 from annobench.io.sources import DatasetSpec
 from annobench.support import source_code as code
+from annobench.support import versions
 
 
 def jobs(config):

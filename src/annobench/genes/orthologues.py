@@ -1,12 +1,17 @@
-"""Human and mouse genes of common descent, from Ensembl 105 as CellTypist's package ships it."""
+"""Human and mouse genes of common descent.
+
+The table has the gene symbols of Ensembl 105 (Cunningham et al. 2022, Nucleic Acids Research 50:
+D988), whose data are free to reuse, as exported for CellTypist 1.7.1. A gene with no orthologue
+has an empty partner.
+"""
 
 from functools import cache
-from importlib import metadata
+from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
-_TABLE = "celltypist/data/samples/Ensembl105_Human2Mouse_Genes.csv"
+_TABLE = Path(__file__).with_name("ensembl-105-orthologues.csv.gz")
 LARGEST_FAMILY = 4  # more genes of one species for one of the other say little about any
 
 Species = Literal["human", "mouse"]
@@ -14,8 +19,7 @@ Species = Literal["human", "mouse"]
 
 @cache
 def _table() -> pd.DataFrame:
-    path = str(metadata.distribution("celltypist").locate_file(_TABLE))
-    table = pd.read_csv(path, names=["human", "mouse"], dtype=object, keep_default_na=False)
+    table = pd.read_csv(_TABLE, dtype=object, keep_default_na=False)
     return table.apply(lambda symbols: symbols.str.casefold()).drop_duplicates()
 
 

@@ -19,7 +19,7 @@ _SHAPES_NO_RESULT = {
 }
 _CONFIG = PACKAGE / "bench" / "config"  # its sections reach jobs as values, defaults included
 _R_PACKAGE = re.compile(r"""(?:library|require|requireNamespace)\(["']?([\w.]+)|([\w.]+)::""")
-_DATA_FILE = re.compile(r"[\w./-]+\.(?:R|py|yaml|csv|tsv|txt|html|jinja|j2|css|js)")
+_DATA_FILE = re.compile(r"[\w./-]+\.(?:R|py|yaml|json|csv|tsv|txt|html|css|js)(?:\.gz)?")
 _QUOTED = re.compile(r"""["']([^"'\n]{1,250})["']""")
 
 
