@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from anndata import AnnData
+from anndata import AnnData, read_h5ad
 from scipy import sparse
 
 from annobench.bench import store
@@ -18,6 +18,7 @@ def test_every_value_comes_back_in_any_order_of_cells(tmp_path, monkeypatch, dty
         dtype
     )
     store.write_cells(AnnData(sparse.csr_matrix(counts)), tmp_path / "cells.h5ad")
+    np.testing.assert_array_equal(read_h5ad(tmp_path / "cells.h5ad").X.toarray(), counts)
     for rows in (np.arange(40), rng.permutation(40)[:25]):
         cells = store.read_cells(tmp_path / "cells.h5ad", rows)
         np.testing.assert_array_equal(cells.X.toarray(), counts[rows])

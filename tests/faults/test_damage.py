@@ -51,7 +51,7 @@ def cut_short(path):
 
 def change_one_count(path):
     with h5py.File(path) as file:
-        position = file["packed/bytes"].id.get_chunk_info(0).byte_offset + 100
+        position = file["X/data"].id.get_chunk_info(0).byte_offset + 100
     content = bytearray(path.read_bytes())
     content[position] ^= 1
     path.write_bytes(content)
@@ -74,18 +74,14 @@ def test_a_file_that_was_cut_short_is_made_again(tmp_path, pattern):
     assert list(run_stages(config)["scores"]["accuracy"]) == [before, 1 / 3]
 
 
-def test_a_changed_count_is_named_with_a_remedy_that_works(tmp_path):
-    config = toy_config(tmp_path, run={"methods": ["random"]})
-    before = run_stages(config)["scores"]["accuracy"][0]
+def test_a_dataset_with_a_changed_count_is_made_again(tmp_path):
+    config = toy_config(tmp_path)
+    run_stages(config)
     (path,) = (tmp_path / "results").glob("work/datasets/two-*/cells.h5ad")
+    before = path.read_bytes()
     change_one_count(path)
-    config["run"]["methods"].append("majority")
-    with pytest.raises(InputError, match="can't be read") as error:
-        run_stages(config)
-    assert str(error.value).startswith(str(path))
-    doomed = str(error.value).rpartition("Delete ")[2].removesuffix(", and run again.")
-    path.unlink() if doomed == "it" else shutil.rmtree(doomed)
-    assert list(run_stages(config)["scores"]["accuracy"]) == [before, 1 / 3]
+    run_stages(config)
+    assert path.read_bytes() == before
 
 
 def test_a_damaged_input_is_named(tmp_path):

@@ -1,18 +1,20 @@
-"""An outdir of the first release opens, and a run in it loses nothing."""
+"""An outdir of an earlier release opens, and a run in it loses nothing."""
 
 import tarfile
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from commands import succeeds
 
 from annobench.bench.plan.records import read_records
 
-ARCHIVE = Path(__file__).parents[1] / "data" / "format-1.tar.gz"
+DATA = Path(__file__).parents[1] / "data"
 
 
-def test_format_1(tmp_path):
-    with tarfile.open(ARCHIVE) as archive:
+@pytest.mark.parametrize("number", [1, 2])
+def test_an_earlier_format(tmp_path, number):
+    with tarfile.open(DATA / f"format-{number}.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
     outdir = tmp_path / "results"
     stored = {path: path.read_bytes() for path in outdir.glob("predictions/**/*.*")}

@@ -1,8 +1,4 @@
-"""Prepared datasets on disk: h5ad files whose matrix is packed into blocks of cells.
-
-A block holds the gaps between its genes and its counts, mostly one byte each, under
-Zstandard. That takes a quarter of the plain arrays' room, and is as quick to read.
-"""
+"""Prepared datasets on disk: plain h5ad files, with counts and indices in the narrowest types."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -10,53 +6,51 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pandas as pd
-import zstandard
 from anndata import AnnData
 from anndata.io import read_elem
 from scipy import sparse
 
 from annobench.support.files import atomic, stored
 
-_BLOCK_VALUES = 2**18
-_BYTE = 255
+_BLOCK_VALUES = 2**18  # read and written at once; few enough to stay in the processor's cache
+_CHUNK_VALUES = 2**16
 
 
 def write_cells(cells: AnnData, path: Path) -> None:
-    matrix, indptr = cells.X, cells.X.indptr
-    firsts = np.searchsorted(indptr, np.arange(0, indptr[-1], _BLOCK_VALUES), side="right") - 1
-    bounds = np.unique([0, *firsts, cells.n_obs])
-    packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    matrix = cells.X
     with atomic(path) as partial:
         AnnData(obs=cells.obs, var=cells.var, uns=cells.uns, obsm=dict(cells.obsm)).write_h5ad(
             partial
         )
-        # Without a chunk cache, a full disk fails the write itself and not a later clean-up.
+        # anndata would write the arrays in their wide types, or need a narrow copy of each.
+        # In chunks and without their cache, a full disk fails the write and not a later clean-up.
         with h5py.File(partial, "a", rdcc_nbytes=0) as file:
-            group, ends = file.create_group("packed"), [0]
-            content = group.create_dataset("bytes", (0,), "u1", maxshape=(None,), chunks=(2**16,))
-            for start, stop in pairwise(indptr[bounds]):
-                gaps = np.diff(matrix.indices[start:stop], prepend=0).astype(np.int32)
-                for values in (gaps, matrix.data[start:stop].astype(np.float32)):
-                    packed = np.frombuffer(packer.compress(_as_bytes(values)), np.uint8)
-                    ends.append(ends[-1] + len(packed))
-                    content.resize((ends[-1],))
-                    content[ends[-2] :] = packed
-            for name, values in {"ends": ends, "bounds": bounds, "indptr": indptr}.items():
-                group.create_dataset(name, data=values, fletcher32=True)
+            group = file.create_group("X")
+            group.attrs.update(
+                {"encoding-type": "csr_matrix", "encoding-version": "0.1.0", "shape": matrix.shape}
+            )
+            for name, values, dtype in (
+                ("data", matrix.data, _narrowest_type(matrix.data)),
+                ("indices", matrix.indices, np.uint16 if cells.n_vars <= 2**16 else np.int32),
+                ("indptr", matrix.indptr, np.int64),
+            ):
+                chunk = min(max(len(values), 1), _CHUNK_VALUES)
+                array = group.create_dataset(
+                    name, values.shape, dtype, chunks=(chunk,), maxshape=(None,)
+                )
+                for block in _blocks(values):
+                    array[block] = values[block].astype(dtype)
 
 
-def _as_bytes(values: np.ndarray) -> bytes:
-    """One byte for each value, and after those in full the ones that a byte can't hold."""
-    small = np.clip(values, 0, _BYTE).astype(np.uint8)
-    small[small != values] = _BYTE
-    return small.tobytes() + values[small == _BYTE].tobytes()
+def _blocks(values: np.ndarray) -> list[slice]:
+    return [slice(at, at + _BLOCK_VALUES) for at in range(0, len(values), _BLOCK_VALUES)]
 
 
-def _from_bytes(content: bytes, size: int, dtype: type) -> np.ndarray:
-    small = np.frombuffer(content, np.uint8, size)
-    values: np.ndarray = small.astype(dtype)
-    values[small == _BYTE] = np.frombuffer(content, dtype, offset=size)
-    return values
+def _narrowest_type(values: np.ndarray) -> type:
+    if values.min(initial=0) < 0 or values.max(initial=0) >= 2**16:
+        return np.float32
+    parts = (values[block] for block in _blocks(values))
+    return np.uint16 if all((one == one.astype(np.uint16)).all() for one in parts) else np.float32
 
 
 def read_cells(path: Path, rows: np.ndarray | None = None) -> AnnData:
@@ -64,29 +58,24 @@ def read_cells(path: Path, rows: np.ndarray | None = None) -> AnnData:
     with stored(path, path.parent), h5py.File(path) as file:
         obs, var, uns, obsm = (read_elem(file[part]) for part in ("obs", "var", "uns", "obsm"))
         rows = np.arange(len(obs)) if rows is None else rows
-        matrix = sparse.csr_matrix(_unpacked(file["packed"], rows), shape=(len(rows), len(var)))
+        matrix = sparse.csr_matrix(_read_rows(file["X"], rows), shape=(len(rows), len(var)))
         return AnnData(matrix, obs.iloc[rows], var, uns, obsm={k: v[rows] for k, v in obsm.items()})
 
 
-def _unpacked(group: h5py.Group, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    ends, bounds, indptr = (group[name][:] for name in ("ends", "bounds", "indptr"))
+def _read_rows(group: h5py.Group, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Reads the file once from start to end, and copies each wanted cell to its place."""
+    indptr = group["indptr"][:]
     starts = np.append(0, np.cumsum(np.diff(indptr)[rows]))
-    places = np.full(len(indptr) - 1, -1)
-    places[rows] = starts[:-1]
     data, indices = np.empty(starts[-1], np.float32), np.empty(starts[-1], np.int32)
-    content, unpack = group["bytes"], zstandard.ZstdDecompressor().decompress
-    for block, (first, last) in enumerate(pairwise(bounds)):
-        if not len(wanted := np.flatnonzero(places[first:last] >= 0)):
-            continue
-        begin, middle, end = ends[2 * block : 2 * block + 3]
-        packed, edges = content[begin:end], indptr[first : last + 1] - indptr[first]
-        genes = _from_bytes(unpack(packed[: middle - begin]), edges[-1], np.int32)
-        counts = _from_bytes(unpack(packed[middle - begin :]), edges[-1], np.float32)
-        genes.cumsum(out=genes)
-        spans = np.column_stack([places[first + wanted], edges[wanted], edges[wanted + 1]])
-        for place, start, stop in spans.tolist():
-            indices[place : place + stop - start] = genes[start:stop]
-            data[place : place + stop - start] = counts[start:stop]
+    order = np.argsort(rows)
+    spans = np.column_stack([starts[order], indptr[rows[order]], indptr[rows[order] + 1]])
+    firsts = np.flatnonzero(np.diff(spans[:, 1] // _BLOCK_VALUES, prepend=-1))
+    for source, target in ((group["data"], data), (group["indices"], indices)):
+        for first, last in pairwise([*firsts, len(spans)]):
+            begin = int(spans[first, 1])
+            block = source[begin : spans[last - 1, 2]]
+            for place, start, stop in spans[first:last].tolist():
+                target[place : place + stop - start] = block[start - begin : stop - begin]
     return data, indices, starts
 
 
@@ -98,4 +87,4 @@ def read_frames(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def count_cells(path: Path) -> int:
     with stored(path, path.parent), h5py.File(path) as file:
-        return len(file["packed/indptr"]) - 1
+        return len(file["X/indptr"]) - 1

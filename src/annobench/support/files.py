@@ -33,6 +33,11 @@ def atomic(path: Path) -> Iterator[Path]:
         if error.errno in DISK_FULL:  # which is reported without the file's name
             raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
         raise
+    except RuntimeError as error:  # which is how HDF5 reports a full disk when it closes a file
+        for code in DISK_FULL:
+            if f"errno = {code}," in str(error):
+                raise OSError(code, os.strerror(code), str(path)) from error
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

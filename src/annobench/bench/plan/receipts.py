@@ -16,7 +16,7 @@ from annobench.support.hashes import content_hash
 from annobench.support.naming import digest
 from annobench.support.schema import Section
 
-_FOLDER, _SEAL = ".receipts", ".sizes.json"
+_FOLDER, _SEAL = ".receipts", ".hashes.json"
 _FORMAT_1_TABLES = Path(__file__).with_name("format-1-tables.txt")
 
 
@@ -98,14 +98,14 @@ def published(outdir: Path, stage: str) -> list[str]:
     return list(Receipt.read(outdir, stage).files)
 
 
-def seal(folder: Path) -> None:
-    """Notes the sizes of a finished folder's files."""
-    write_json(_sizes(folder), folder / _SEAL)
+def seal(folder: Path, cache: Path) -> None:
+    """Notes the hashes of a finished folder's files."""
+    write_json(_folder_hashes(folder, cache), folder / _SEAL)
 
 
-def is_sealed(folder: Path) -> bool:
-    return json.loads((folder / _SEAL).read_bytes()) == _sizes(folder)
+def is_sealed(folder: Path, cache: Path) -> bool:
+    return json.loads((folder / _SEAL).read_bytes()) == _folder_hashes(folder, cache)
 
 
-def _sizes(folder: Path) -> dict[str, int]:
-    return {path.name: path.stat().st_size for path in folder.glob("[!.]*")}
+def _folder_hashes(folder: Path, cache: Path) -> dict[str, str]:
+    return {path.name: content_hash(path, cache) for path in folder.glob("[!.]*")}

@@ -35,9 +35,9 @@ def _stands(job: Job, retry_failed: bool) -> bool:
         case DatasetOrder():
             # A download that failed is tried again: by now it may work, or be in place.
             summary = json.loads((job.output / "summary.json").read_bytes())
-            return is_sealed(job.output) and "unavailable" not in summary
+            return is_sealed(job.output, order.cache) and "unavailable" not in summary
         case BuildOrder():
-            return is_sealed(job.output)
+            return is_sealed(job.output, order.cache)
         case PredictOrder():
             records, state_of = (
                 read_records(job.output),

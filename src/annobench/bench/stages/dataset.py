@@ -36,7 +36,7 @@ def run(order: DatasetOrder, output: Path, log: Path) -> None:
         raise InputError(f"{order.source.section}.{order.name}: {error}") from error
     order.check_sources()
     write_json(summary, output / SUMMARY_FILE)
-    seal(output)
+    seal(output, order.cache)
 
 
 def _dataset(spec: DatasetSpec, cache: Path, folder: Path) -> Summary:

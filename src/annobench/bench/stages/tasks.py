@@ -12,4 +12,4 @@ ORDER = BuildOrder
 def run(order: BuildOrder, output: Path, log: Path) -> None:
     build_tasks(order.tasks, order.outdir, output.relative_to(order.outdir)).write(output)
     order.check_sources()
-    seal(output)
+    seal(output, order.cache)
