@@ -5,7 +5,7 @@ CORES ?= all
 CONFIG ?=
 BIN := .venv/bin
 
-.PHONY: run setup test test-slurm lint
+.PHONY: run setup originals test test-slurm lint
 
 run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -13,6 +13,10 @@ run: setup
 # INSTALL_R=no leaves the system's packages alone.
 setup: .venv/installed $(if $(shell command -v sbatch),.venv/slurm)
 	@INSTALL_R="$(INSTALL_R)" sh envs/setup-r.sh $(BIN)/python
+
+# The R tools that Huang et al. ran, from CRAN and Bioconductor, or from the mirrors in R_REPOSITORIES.
+originals: setup
+	$(BIN)/python -m annobench.methods.rbridge.originals envs/r-packages.tsv $(R_REPOSITORIES)
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal

@@ -4,7 +4,7 @@
 
 outdir: results
 seed: 1
-simulator: python
+simulator: auto
 limits: {timeout_s: 3600, memory_mb: 16000}
 
 run:

@@ -24,6 +24,12 @@ class SimulationSpec(Section):
     def n_cases(self) -> int:
         return max(1, len(self.levels)) * len(set(self.seeds))
 
+    @property
+    def most_entries(self) -> int:
+        """Cells x genes of its largest draw."""
+        sizes = (one.n_cells * one.n_genes for _, one in self.settings())
+        return max(sizes) * (2 if self.apart else 1)
+
     def settings(self) -> Iterator[tuple[str, SplatParameters]]:
         """Each level's name and parameters. Without levels there is one, named ""."""
         for level, changes in (self.levels or {"": {}}).items():

@@ -81,7 +81,7 @@ class Selection(Section):
 class Study(Settings):
     outdir: Path = Path("results")
     seed: int = 1
-    simulator: Literal["python", "splatter"] = "python"
+    simulator: Literal["auto", "python", "splatter"] = "auto"
     limits: Limits = Limits()
     budget: Budget = Budget()
 

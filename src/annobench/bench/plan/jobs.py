@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from annobench.bench.config.study import Study
 from annobench.bench.config.tasks_order import CaseFiles, TasksOrder
@@ -41,6 +41,8 @@ from annobench.support.hashes import content_hash, file_state
 from annobench.support.naming import digest, slug
 from annobench.support.source_code import Code, our_code
 from annobench.support.versions import distributions_of, software_digest
+
+MOST_SPLATTER_ENTRIES = 50_000_000  # cells x genes, for which it takes about 4 GB
 
 AnyOrder = TypeVar("AnyOrder", bound=Order, covariant=True)
 
@@ -154,13 +156,19 @@ class Plan:
         else:
             yield from self._simulated_cases(batch.source)
 
+    def _simulator(self, name: str) -> Literal["python", "splatter"]:
+        if self.study.simulator != "auto":
+            return self.study.simulator
+        fits = self.study.simulations[name].most_entries <= MOST_SPLATTER_ENTRIES
+        return "splatter" if fits and _r_version("splatter") else "python"
+
     def _simulated_cases(self, name: str) -> Iterator[CaseFiles]:
-        simulation, simulator = self.study.simulations[name], self.study.simulator
+        simulation, simulator = self.study.simulations[name], self._simulator(name)
         package = _r_version("splatter") if simulator == "splatter" else ""
         if package is None:
             self.problems.append(
-                f"simulator: the R package splatter is not installed; {GET_R}, and "
-                'BiocManager::install("splatter"), or set simulator: python'
+                f"simulator: the R package splatter is not installed; {GET_R}, then run "
+                "`make originals`, or set simulator: python"
             )
         options = simulation.model_dump(include={"apart", "min_genes", "min_cells"})
         for level, parameters in simulation.settings():

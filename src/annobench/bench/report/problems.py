@@ -42,6 +42,17 @@ def _listed(names: pd.Series) -> str:
 def summary(scores: pd.DataFrame, outdir: Path) -> str:
     counts = ", ".join(f"{count:,} {status}" for status, count in status_counts(scores).items())
     lines = [f"{counted(len(scores), 'run')}: {counts}"]
+    finished = scores[scores["status"] == "ok"]
+    in_r = finished[
+        (finished["implementation"] == "package") & finished["method"].str.endswith("-r")
+    ]
+    if (finished["simulator"] == "splatter").any():
+        drawn = finished.loc[finished["simulator"] == "splatter", "dataset"]
+        lines.append(f"Simulated by the R package Splatter: {_listed(drawn)}")
+    if len(in_r):
+        lines.append(
+            f"Original R packages: {_listed(in_r['method'])} (in {_listed(in_r['experiment'])})"
+        )
     table = problems(scores)
     is_missing = table["status"] == "not_installed"
     for method, own in table[~is_missing].groupby("method", sort=False):

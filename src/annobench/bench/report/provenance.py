@@ -16,10 +16,11 @@ _TOOLS = ("annobench", "snakemake", "numpy", "pandas", "scikit-learn", "matplotl
 def facts(results: Results) -> dict[str, str]:
     study, limits = results.study, results.study["limits"]
     seeds = sorted({order["seed"] for order in study["datasets"].values() if "seed" in order})
+    simulators = " and ".join(results.scores["simulator"].dropna().unique())
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in _TOOLS)
     listed = {
         "Seed": str(study["seed"]),
-        "Simulator": f"{study['simulator']}, seeds {', '.join(map(str, seeds))}" if seeds else "",
+        "Simulator": f"{simulators}, seeds {', '.join(map(str, seeds))}" if seeds else "",
         "Limits of each run": (
             f"one thread, {limits['timeout_s']:,g} s, {limits['memory_mb']:,.0f} MB"
         ),

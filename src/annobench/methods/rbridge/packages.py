@@ -1,8 +1,11 @@
 """Which R packages are installed, found without starting R in this process."""
 
+import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 # One line for R and one for each name on standard input, empty if there is no such package.
 _PRINT_VERSIONS = """\
@@ -11,6 +14,19 @@ version_of <- function(name) {
   if (isTRUE(file.exists(about))) read.dcf(about, "Version")[1] else ""
 }
 writeLines(c("", format(getRversion()), vapply(readLines(file("stdin")), version_of, "")))"""
+
+
+def own_library() -> Path:
+    """Where `make originals` installs: inside the Python environment, unless told otherwise."""
+    return Path(os.environ.get("ANNOBENCH_R_LIBRARY") or Path(sys.prefix) / "r-library")
+
+
+def library_setting() -> dict[str, str]:
+    """The environment variable with which R finds that library, after any that the user names."""
+    if not own_library().is_dir():
+        return {}
+    paths = [os.environ.get("R_LIBS"), str(own_library())]
+    return {"R_LIBS": os.pathsep.join(filter(None, paths))}
 
 
 def r_versions(names: Iterable[str]) -> dict[str, str | None]:
@@ -23,6 +39,7 @@ def r_versions(names: Iterable[str]) -> dict[str, str | None]:
     finished = subprocess.run(
         [rscript, "--no-init-file", "--default-packages=NULL", "-e", _PRINT_VERSIONS],
         input="".join(f"{name}\n" for name in packages),
+        env=os.environ | library_setting(),
         capture_output=True,
         text=True,
     )

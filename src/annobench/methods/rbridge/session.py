@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import Any, TypeAlias
 
 from annobench.errors import InputError, NotApplicableError, NotInstalledError
+from annobench.methods.rbridge.packages import library_setting
 
 RObject: TypeAlias = Any
 
@@ -34,6 +35,7 @@ def start() -> ModuleType:
     before = {name: os.environ.get(name) for name in ("R_PROFILE_USER", "LD_LIBRARY_PATH")}
     # rpy2 parses the output of several Rscript calls, which a user's .Rprofile could garble.
     os.environ["R_PROFILE_USER"] = os.devnull
+    os.environ.update(library_setting())
     try:
         rinterface = _start_rpy2()
     finally:
