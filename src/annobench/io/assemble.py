@@ -8,15 +8,16 @@ from tempfile import TemporaryDirectory
 import anndata
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
 from annobench.genes.names import SYMBOL_COLUMNS
 from annobench.io.cell_table import join_cell_table, read_cell_table
 from annobench.io.counts import extract_counts
 from annobench.io.download import fetch_all, unpack
 from annobench.io.readers import read_any, read_matrix_market
-from annobench.io.sources import CatalogueEntry, Part
+from annobench.io.sources import CatalogueEntry, Part, Source
 from annobench.io.unreadable import reading
-from annobench.io.user_tables import get_column, read_table
+from annobench.io.user_tables import as_text, find_column, get_column, suffix_of
 from annobench.support.caches import cache_folder
 from annobench.support.notes import counted
 
@@ -39,9 +40,7 @@ def assemble(entry: CatalogueEntry, cache: Path, notes: list[str]) -> AnnData:
             else anndata.concat(pieces, join="outer", merge="first", uns_merge="first")
         )
         if entry.labels is not None:
-            table = read_cell_table(
-                unpack(entry.labels, cache, scratch)[0], [label], entry.labels.sheet
-            )
+            table = _read_table(entry.labels, [label], cache, scratch)
             label = entry.label or table.columns[-1]
             join_cell_table(data, table, [label])
             # Some of the published matrices include every empty droplet.
@@ -61,14 +60,21 @@ def assemble(entry: CatalogueEntry, cache: Path, notes: list[str]) -> AnnData:
 def _read_piece(
     path: Path, part: Part, entry: CatalogueEntry, cache: Path, scratch: Path, notes: list[str]
 ) -> AnnData:
+    label = entry.label or "cell_type"
+    genes, cells = (
+        None if source is None else _read_table(source, expected, cache, scratch)
+        for source, expected in ((part.genes, SYMBOL_COLUMNS), (part.cells, [label]))
+    )
     with reading(path):
-        if part.genes is None or part.cells is None:
-            data = read_any(path, orientation=part.orientation)
-        else:
-            genes = read_table(unpack(part.genes, cache, scratch)[0], SYMBOL_COLUMNS)
-            var = genes.set_axis(pd.Index(get_column(genes, "gene_symbol", "gene").to_numpy()))
-            cells = read_cell_table(unpack(part.cells, cache, scratch)[0], [str(entry.label)])
-            data = read_matrix_market(path, var, cells.set_axis(cells.index.astype(str)))
+        data = _read_matrix(path, part, genes, cells)
+        if cells is not None:
+            join_cell_table(data, cells, [label])
+        for column, pattern in part.from_names.items():
+            data.obs[column] = data.obs_names.str.extract(f"({pattern})", expand=False)
+        for column, value in part.subset.items():
+            data = data[(as_text(data.obs[column]) == value).to_numpy()].copy()
+        if part.without_genes:
+            data = data[:, ~data.var_names.isin(part.without_genes)].copy()
         counts = extract_counts(data, None, notes)
     counts.obs = data.obs.assign(**part.columns)
     for value in part.columns.values():  # barcodes repeat from one run to the next
@@ -77,3 +83,38 @@ def _read_piece(
         prefix = re.search(part.prefix_cells, path.name)
         counts.obs_names = f"{prefix[0] if prefix else path.name}_" + counts.obs_names
     return counts
+
+
+def _read_matrix(
+    path: Path, part: Part, genes: pd.DataFrame | None, cells: pd.DataFrame | None
+) -> AnnData:
+    """As cells x genes. A .mtx or .npz file holds genes x cells, and no names."""
+    var = None
+    if genes is not None:
+        var = genes.set_axis(pd.Index(genes[find_column(genes, *SYMBOL_COLUMNS)].to_numpy()))
+    if var is not None and cells is not None and suffix_of(path) == ".mtx":
+        return read_matrix_market(path, var, pd.DataFrame(index=range(len(cells))).rename(str))
+    if path.suffix == ".npz":
+        data = AnnData(sparse.load_npz(path).T.tocsr())
+    elif part.counts.element:
+        from annobench.io.r_objects import read_r_counts
+
+        data = read_r_counts(path, None, part.counts.element)
+        data = data.T if part.orientation == "cells_by_genes" else data
+    else:
+        data = read_any(path, orientation=part.orientation)
+    if var is not None:
+        data.var = var
+    return data
+
+
+def _read_table(source: Source, expected: list[str], cache: Path, scratch: Path) -> pd.DataFrame:
+    path = unpack(source, cache, scratch)[0]
+    with reading(path):
+        if source.header:
+            return pd.read_table(path, names=source.header, dtype=object, keep_default_na=False)
+        if source.element:
+            from annobench.io.r_objects import read_r_table
+
+            return read_r_table(path, source.element).apply(as_text)
+        return read_cell_table(path, expected, source.sheet)

@@ -5,7 +5,7 @@ functions, graphs and dense scaled copies.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -84,9 +84,15 @@ class Node:
         return (names[0], names[1]) if names else ([], [])
 
 
-def read_r_counts(path: Path, assay: str | None) -> AnnData:
-    """The one single-cell object, or else the one matrix, in an .rds or .RData file."""
-    objects = _objects(path)
+def read_r_counts(path: Path, assay: str | None, element: Sequence[str] = ()) -> AnnData:
+    """The one single-cell object, or else the one matrix, in an .rds or .RData file.
+
+    `element` chooses among several: an object's name, then those of list items or slots within it.
+    """
+    objects = _chosen(_objects(path), element)
+    if element and _is_frame(node := objects[element[-1]]):
+        table = _table(node)
+        return AnnData(table.T.astype(np.float32))
     containers = {name: node for name, node in objects.items() if node.kind in CONTAINERS}
     matrices = {name: node for name, node in objects.items() if _is_matrix(node)}
     node = _only(containers or matrices, objects, "Seurat or SingleCellExperiment object or matrix")
@@ -97,13 +103,33 @@ def read_r_counts(path: Path, assay: str | None) -> AnnData:
     return _experiment(node) if containers else _named(node)
 
 
-def read_r_table(path: Path) -> pd.DataFrame:
-    """The one data frame in a file, with its row names as a column."""
-    objects = _objects(path)
-    frames = {name: node for name, node in objects.items() if "data.frame" in node["class"].text()}
-    node = _only(frames, objects, "data frame")
-    table = _frame(node, node["row.names"].text())
-    return table.reset_index(names="row.names") if node["row.names"].text() else table
+def read_r_table(path: Path, element: Sequence[str] = ()) -> pd.DataFrame:
+    """The one data frame in a file, or its `element`, with its row names as a column."""
+    objects = _chosen(_objects(path), element)
+    if element and (node := objects[element[-1]]).kind in CONTAINERS - {"Seurat", "seurat"}:
+        return _experiment(node).obs.reset_index(names="row.names")
+    frames = {name: node for name, node in objects.items() if _is_frame(node)}
+    table = _table(_only(frames, objects, "data frame"))
+    has_row_names = not isinstance(table.index, pd.RangeIndex)
+    return table.reset_index(names="row.names") if has_row_names else table
+
+
+def _chosen(objects: dict[str, Node], element: Sequence[str]) -> dict[str, Node]:
+    for name in element[:-1]:
+        holder = _chosen(objects, [name])[name]
+        objects = dict(Node(holder.value.attributes).items()) | dict(holder.items())
+    if element and element[-1] not in objects:
+        raise InputError(unknown_name("element", element[-1], objects))
+    return {element[-1]: objects[element[-1]]} if element else objects
+
+
+def _is_frame(node: Node) -> bool:
+    return bool({"data.frame", "DFrame", "DataFrame"} & set(node["class"].text()))
+
+
+def _table(node: Node) -> pd.DataFrame:
+    """Of R's data frame, or Bioconductor's."""
+    return _frame(node["listData"] or node, (node["rownames"] or node["row.names"]).text())
 
 
 def _objects(path: Path) -> dict[str, Node]:
@@ -234,16 +260,29 @@ def _gene_metadata(assay: Node, genes: pd.Index) -> pd.DataFrame:
     return var.reindex(genes) if var.index.is_unique else pd.DataFrame(index=genes)
 
 
+def _variables(environment: Node) -> dict[str, Node]:
+    content = environment.value.value
+    chains = [Node(content.frame), *dict(Node(content.hash_table).items()).values()]
+    return {name: value for chain in chains for name, value in chain.items()}
+
+
 def _experiment(node: Node) -> AnnData:
-    assays = dict(node["assays"]["data"]["listData"].items())
+    stored = node["assays"]["data"]
+    if not stored and (environment := node["assays"][".xData"]):  # before Bioconductor 3.10
+        stored = _variables(environment).get(".->data", stored)
+    assays = dict(stored["listData"].items())
     if not assays:
         raise InputError("it has no assay that can be read. Save it again after `updateObject()`.")
     ranges = node["rowRanges"]
     genes = node["NAMES"] or ranges["partitioning"]["NAMES"] or ranges["ranges"]["NAMES"]
     first = "counts" if "counts" in assays else next(iter(assays))
-    data = _named(assays[first], genes.text(), node["colData"]["rownames"].text())
+    cells = node["colData"]["rownames"].text()
+    # An assay that was replaced by a smaller one leaves the object's list of genes out of date.
+    is_current = len(assays[first].dimnames()[0]) in (0, len(genes.text())) or not genes
+    data = _named(assays[first], genes.text() if is_current else None, cells)
     data.obs = _frame(node["colData"]["listData"], data.obs_names)
-    data.var = _frame((ranges or node)["elementMetadata"]["listData"], data.var_names)
+    if is_current:
+        data.var = _frame((ranges or node)["elementMetadata"]["listData"], data.var_names)
     for name, matrix in assays.items():
         if _is_matrix(matrix):
             data.layers[name] = data.X if name == first else _cells_by_genes(matrix)

@@ -38,17 +38,22 @@ class Source(Section):
     tried: bool = False  # has been fetched from its real address
     member: list[str] = []  # a pattern for each level of nested archives
     sheet: str | None = None  # of a workbook
+    element: list[str] = []  # of an R file: an object's name, then list items or slots within it
+    header: list[str] = []  # of a table that has none
 
 
 class Part(Section):
     """A matrix of a catalogue dataset, or several if the `member` of `counts` matches several."""
 
     counts: Source
-    genes: Source | None = None  # the row and column names of a bare .mtx
-    cells: Source | None = None
+    genes: Source | None = None  # a table with a row for each, in the matrix's order
+    cells: Source | None = None  # the same, or in any order if both name the cells
     orientation: Orientation | None = None
     prefix_cells: str | None = None  # finds, in the file's name, a prefix for its cells' names
     columns: dict[str, str] = {}  # constant for all its cells
+    from_names: dict[str, str] = {}  # a column, and the pattern that finds it in a cell's name
+    subset: dict[str, str] = {}  # chosen before the values are read, which may differ by study
+    without_genes: list[str] = []  # that were measured in another way than the rest
 
 
 class CatalogueEntry(Section):
