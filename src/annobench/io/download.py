@@ -138,8 +138,9 @@ def _is_intact(path: Path, source: Source) -> bool:
 
 
 def _download(address: str, source: Source, target: Path) -> None:
-    from annobench.io.package_index import archive_address, pip_settings, web_client
+    from annobench.io.package_index import archive_address, web_client
     from annobench.io.transfer import transfer
+    from annobench.support.pip_settings import pip_settings
 
     settings = pip_settings() if source.package else {}
     with web_client(settings) as client:

@@ -3,12 +3,8 @@
 `pip download` would run a source archive's setup.py. So pip is only asked for its settings.
 """
 
-import ast
 import os
-import re
 import ssl
-import subprocess
-import sys
 from importlib.metadata import version
 from typing import Any, cast
 
@@ -17,21 +13,9 @@ from unearth import PackageFinder
 from unearth.auth import MultiDomainBasicAuth
 from unearth.fetchers import PyPIClient
 
+from annobench.support.pip_settings import timeout_s, uses_an_index
+
 TIMEOUT_S = 60
-_SETTING = re.compile(r"^(global|download|:env:)\.([\w-]+)=(.+)$", re.MULTILINE)
-_SECTIONS = ["global", "download", ":env:"]  # a later one overrides an earlier one
-
-
-def pip_settings() -> dict[str, str]:
-    """What `pip download` would take from pip's config files and the environment."""
-    command = [sys.executable, "-P", "-m", "pip", "config", "list"]
-    result = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | {"PIP_QUIET": "0"}
-    )
-    if result.returncode:
-        raise OSError(f"`pip config list` failed: {(result.stderr or result.stdout).strip()}")
-    found = sorted(_SETTING.findall(result.stdout), key=lambda one: _SECTIONS.index(one[0]))
-    return {name: text for _, name, value in found if (text := ast.literal_eval(value))}
 
 
 def web_client(settings: dict[str, str]) -> httpx2.Client:
@@ -46,7 +30,7 @@ def web_client(settings: dict[str, str]) -> httpx2.Client:
         verify=trust,
         proxy=settings.get("proxy"),
         auth=MultiDomainBasicAuth(prompting=False, index_urls=_indexes(settings)),
-        timeout=float(settings.get("timeout") or settings.get("default-timeout") or TIMEOUT_S),
+        timeout=timeout_s(settings) or TIMEOUT_S,
         follow_redirects=True,
         headers={"User-Agent": f"annobench/{version('annobench')}"},  # Zenodo refuses generic ones
     )
@@ -55,7 +39,7 @@ def web_client(settings: dict[str, str]) -> httpx2.Client:
 def archive_address(client: httpx2.Client, settings: dict[str, str], name: str, file: str) -> str:
     """The address of the release file `file` of the package `name`."""
     places: list[dict] = [{"find_links": [one]} for one in settings.get("find-links", "").split()]
-    if settings.get("no-index", "no").lower() in ("0", "n", "no", "f", "false", "off"):
+    if uses_an_index(settings):
         places += [{"index_urls": [one]} for one in _indexes(settings)]
         if "index-url" not in settings:
             places.append({})  # the finder's default is pip's
