@@ -4,8 +4,11 @@ PYTHON ?= python3
 CORES ?= all
 CONFIG ?=
 BIN := .venv/bin
+MICROMAMBA := $(shell command -v micromamba)
+UV := $(BIN)/python -P src/annobench/support/pip_settings.py
+PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run setup originals test test-slurm lint
+.PHONY: run setup originals test test-newest test-oldest test-slurm lint
 
 run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -19,7 +22,23 @@ originals: setup
 	$(BIN)/python -m annobench.methods.rbridge.originals envs/r-packages.tsv $(R_REPOSITORIES)
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/$(PYTEST)
+	@$(MAKE) --no-print-directory test-newest
+
+# Labelling and the smoke study once more, with the newest packages or the oldest that we allow.
+AGAIN := tests/annotation tests/workflow/test_distribution.py::test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r
+test-newest: RESOLUTION := highest
+test-newest: BASE = $(if $(MICROMAMBA),.venv/python-3.13/bin,$(BIN))/python
+test-newest: $(if $(MICROMAMBA),.venv/python-3.13)
+test-oldest: RESOLUTION := lowest-direct
+test-oldest: BASE = $(BIN)/python
+test-newest test-oldest: .venv/installed
+	$(UV) venv --clear --python $(BASE) .venv/$@
+	$(UV) pip install --python .venv/$@ --resolution $(RESOLUTION) --editable ".[test]"
+	.venv/$@/bin/$(PYTEST) $(AGAIN)
+
+.venv/python-3.13: | .venv/installed
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels --channel conda-forge python=3.13
 
 # Starts a one-node Slurm, runs the smoke workflow on it, and stops it. Needs root.
 test-slurm: setup .venv/slurm
@@ -39,6 +58,6 @@ lint: setup
 .venv/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "annobench needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-deps --requirement envs/requirements.txt
-	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' envs/requirements.txt)
+	$(UV) pip install --python .venv --no-deps --requirement envs/requirements.txt --editable .
 	@touch $@
