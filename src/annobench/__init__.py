@@ -3,10 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from annobench.support.caches import redirect_library_caches
-
-redirect_library_caches()
-
 # Imported on first use: every job imports this package, and few need NumPy at once.
 _PUBLIC = {
     **dict.fromkeys(["annotate", "benchmark", "load_model", "Model", "train"], "annobench.api"),

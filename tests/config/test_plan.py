@@ -123,6 +123,11 @@ def test_a_ports_fingerprint_covers_its_steps_and_no_other_port():
     assert "seurat.py" not in {file.name for file in files}
 
 
+def test_the_logic_of_records_and_configs_is_part_of_what_it_shapes():
+    for module, file in (("runner.attempt", "record.py"), ("tasks.build", "experiments.py")):
+        assert file in {path.name for path in code.our_code(f"annobench.bench.{module}").files}
+
+
 def test_a_dataset_edited_in_place_is_noticed(config, tmp_path):
     before, path = jobs(config), tmp_path / "two.h5ad"
     times = path.stat()

@@ -8,10 +8,12 @@ import random
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import chdir
 
+import h5py
 import pytest
 from commands import BIN, OF_ONE_RUN, command, config_file, succeeds
 from toy import run_stages, toy_cells
@@ -28,11 +30,19 @@ def annotate(reference, query, seed, name):
     with open("calls", "a") as calls:
         calls.write(name + " ")
     # Not spelt out: a file that the source names is watched for both methods.
-    weights = int(Path(name + ".txt").read_text()) if name == "weighted" else 0
+    weights = int(Path(name + ".txt").read_text()) if name != "plain" else 0
     types = reference.obs["cell_type"].cat.categories
     return types[(query.X[:, :9].sum(axis=1).A1.astype(int) + SHIFT + weights + seed) % 3]
 """
-EVERY = {"plain", "weighted"}
+PROGRAM = """
+import sys, h5py
+from pk.labels import LABEL
+open("calls", "a").write("program ")
+cells = len(h5py.File(sys.argv[1])["X/indptr"]) - 1
+labels = [LABEL] * (cells - {shift}) + ["gamma"] * {shift}
+print("label", *labels, sep="\\n", file=open(sys.argv[2], "w"))
+"""
+EVERY = {"plain", "weighted", "in_env", "program"}
 TIMED = {"time-memory"}
 
 
@@ -44,6 +54,8 @@ class Project:
         methods = {
             name: {"python": f"{name}.py:annotate", "params": {"name": name}} for name in EVERY
         }
+        methods["in_env"]["env"] = sys.prefix
+        methods["program"] = {"command": "python -m pk.run {query} {output}"}
         self.config = {
             "outdir": "results",
             "cache": "cache",
@@ -52,10 +64,13 @@ class Project:
             "pairs": {"toy": {"reference": "one", "query": "two"}},
             "methods": methods,
             "experiments": {"inter": {"kind": "transfer", "reruns": 0}},
-            "run": {"experiments": ["inter"], "methods": ["plain", "weighted"]},
+            "run": {"experiments": ["inter"], "methods": sorted(EVERY)},
         }
         toy_cells().write_h5ad(folder / "one.h5ad")
         self.edit_data(), self.edit_weights(), self.edit_method("plain"), self.edit_method()
+        (folder / "pk").mkdir()
+        self.edit_method("in_env"), self.edit_weights_in_env()
+        self.edit_program(), self.edit_programs_helper()
 
     @property
     def outdir(self):
@@ -96,9 +111,23 @@ class Project:
         (self.folder / f"{name}.py").write_text(METHOD.format(shift=self.next()))
         return {name}
 
-    def edit_weights(self):
-        (self.folder / "weighted.txt").write_text(str(self.next()))
-        return {"weighted"}
+    def edit_weights(self, name="weighted"):
+        path = self.folder / f"{name}.txt"
+        path.write_text(str(int(path.read_text()) + 1 if path.exists() else 0))
+        return {name}
+
+    def edit_weights_in_env(self):
+        return self.edit_weights("in_env")
+
+    def edit_program(self):
+        (self.folder / "pk/run.py").write_text(PROGRAM.format(shift=self.next()))
+        return {"program"}
+
+    def edit_programs_helper(self):
+        path = self.folder / "pk/labels.py"
+        label = "beta" if path.exists() and "alpha" in path.read_text() else "alpha"
+        path.write_text(f"LABEL = {label!r}")
+        return {"program"}
 
     def delete_table(self):
         (self.outdir / "tables" / "types.csv").unlink()
@@ -168,7 +197,7 @@ def test_random_edits(tmp_path, seed):
     pool = [one for _ in range(STEPS) for one in rng.sample([*EDITS, "kill"], len(EDITS) + 1)]
     for step in range(STEPS):
         edits = sorted(
-            pool[5 * step : 5 * step + 5], key=lambda name: name in ("kill", "move_outdir")
+            pool[6 * step : 6 * step + 6], key=lambda name: name in ("kill", "move_outdir")
         )
         touched = set().union(*(getattr(project, name)() or () for name in dict.fromkeys(edits)))
         assert set(project.run()) <= touched, edits
@@ -227,6 +256,34 @@ def test_a_file_that_a_method_reads_is_watched(tmp_path, body, entry):
         for label, expected in (("alpha", 1 / 3), ("wrong", 0)):
             (tmp_path / "label").write_text(label)
             assert run_stages(config)["scores"]["accuracy"].item() == pytest.approx(expected)
+
+
+READS_LABEL = "import h5py\nLABEL = h5py.File('la' + 'bel').attrs['label']\n"
+WRITES_LABELS = "import sys\nopen(sys.argv[1], 'w').write('label\\n' + f'{LABEL}\\n' * 120)"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"python": "m.py:f"},
+        {"python": "m.py:f", "env": sys.prefix},
+        {"command": "python -m pk {output}"},
+        {"command": "sh run.sh {output}", "env": sys.prefix},
+    ],
+)
+def test_an_hdf5_file_is_watched_in_any_python_that_a_method_starts(tmp_path, entry):
+    config = Project(tmp_path).config | {"methods": {"m": entry | {"random": False}}}
+    config["run"]["methods"] = ["m"]
+    (tmp_path / "m.py").write_text(f"{READS_LABEL}def f(r, q): return [LABEL] * len(q)")
+    (tmp_path / "pk/__main__.py").write_text(READS_LABEL + WRITES_LABELS)
+    (tmp_path / "run.sh").write_text('python -m pk "$1"')
+    with chdir(tmp_path):
+        for label, expected in (("alpha", 1 / 3), ("wrong", 0)):
+            with h5py.File("label", "w") as file:
+                file.attrs["label"] = label
+            scores = run_stages(config)["scores"]
+            assert scores["accuracy"].item() == pytest.approx(expected)
+        assert run_stages(config)["scores"]["wall_s"].item() == scores["wall_s"].item()
 
 
 def test_copies_of_a_random_method_do_not_beat_each_other(tmp_path):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from annobench.errors import InputError
+from annobench.support.caches import redirect_library_caches
 
 
 class _Once(argparse.Action):
@@ -117,6 +118,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     # Python's search for garbage, during the imports and at the end, was a fifth of a short call.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    redirect_library_caches()
     try:
         import_module(f"annobench.cli.{arguments.command.replace('-', '_')}").main(arguments)
     except (InputError, OSError) as error:

@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-import subprocess
+import shutil
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -22,6 +22,7 @@ from annobench.methods.calling import as_prediction
 from annobench.methods.contract import Prediction
 from annobench.methods.environments import activated, ready
 from annobench.methods.record import INPUTS, PLACEHOLDER, MethodSpec
+from annobench.support.lifetime import tied_program
 from annobench.support.source_code import module_file
 
 DECLINED = 3  # the exit code of a program that can't take the task
@@ -36,7 +37,9 @@ def load(spec: MethodSpec, cache: Path) -> Callable[..., Prediction]:
         with TemporaryDirectory(prefix="annobench-") as name:
             scratch = Path(name)
             prepare = _for_program if spec.command else _for_function
-            _run(prepare(spec, inputs, params | {"seed": seed}, scratch), activated(folder))
+            _run(
+                prepare(spec, inputs, params | {"seed": seed}, scratch), activated(folder), scratch
+            )
             prediction = _read_answer(scratch / "output.csv", inputs)
             if (timing := scratch / "seconds").exists():
                 return replace(prediction, seconds=float(timing.read_text()))
@@ -55,11 +58,28 @@ def _for_program(spec: MethodSpec, inputs: dict, params: dict, scratch: Path) ->
             pd.DataFrame(rows, columns=["cell_type", "gene"]).to_csv(files[name], index=False)
         else:
             files[name] = scratch / f"{name}.h5ad"
-            value.write_h5ad(files[name], convert_strings_to_categoricals=False)
+            _with_plain_text(value).write_h5ad(files[name], convert_strings_to_categoricals=False)
     texts = {name: one if isinstance(one, str) else json.dumps(one) for name, one in params.items()}
     texts |= {"threads": str(spec.threads)} | {name: str(path) for name, path in files.items()}
     words = shlex.split(str(spec.command))
     return [re.sub(PLACEHOLDER, lambda name: texts.get(name[1], name[0]), word) for word in words]
+
+
+def _with_plain_text(cells: AnnData) -> AnnData:
+    """pandas 3's text would be written in an encoding that R and older anndata can't read."""
+
+    def plain(frame: pd.DataFrame) -> pd.DataFrame:
+        frame = frame.set_axis(frame.index.astype(object))
+        for name, column in frame.items():
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                frame[name] = column.cat.rename_categories(column.cat.categories.astype(object))
+            elif isinstance(column.dtype, pd.StringDtype):
+                frame[name] = column.astype(object)
+        return frame
+
+    copy = AnnData(cells.X, uns=cells.uns, obsm=dict(cells.obsm))
+    copy.obs, copy.var = plain(cells.obs), plain(cells.var)
+    return copy
 
 
 def _for_function(spec: MethodSpec, inputs: dict, params: dict, scratch: Path) -> list[str]:
@@ -74,7 +94,13 @@ def _for_function(spec: MethodSpec, inputs: dict, params: dict, scratch: Path) -
     source = str(module_file(module)) if module.startswith("annobench.") else module
     request = {"inputs": described, "params": params, "function": function, "declined": DECLINED}
     (scratch / "request.json").write_text(json.dumps(request, default=str))
-    return ["python", "-I", str(_BRIDGE), str(Path(source).expanduser()), str(scratch)]
+    # A copy, since Python searches a script's folder first, and ours could hide a package.
+    return [
+        "python",
+        str(shutil.copy(_BRIDGE, scratch)),
+        str(Path(source).expanduser()),
+        str(scratch),
+    ]
 
 
 def _save_cells(cells: AnnData, stem: Path) -> dict[str, Any]:
@@ -87,21 +113,11 @@ def _save_cells(cells: AnnData, stem: Path) -> dict[str, Any]:
     return frames | names | {"obsm": list(cells.obsm), "uns": uns}
 
 
-def _run(words: list[str], variables: dict[str, str]) -> None:
-    try:
-        program = subprocess.Popen(
-            words,
-            env=variables,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        )
-    except FileNotFoundError:
-        raise NotInstalledError(f"the program {words[0]!r} is not installed") from None
+def _run(words: list[str], variables: dict[str, str], scratch: Path) -> None:
+    if not (shutil.which(words[0], path=variables["PATH"]) or Path(words[0]).is_file()):
+        raise NotInstalledError(f"the program {words[0]!r} is not installed")
     last = deque(["it printed nothing"], maxlen=1)
-    with program:
+    with tied_program(words, variables, scratch) as program:
         for line in program.stdout or ():
             print(line, end="", file=sys.stderr)
             last.extend([line.strip()] if line.strip() not in ("", "Execution halted") else [])
@@ -124,7 +140,7 @@ def _read_answer(path: Path, inputs: dict[str, Any]) -> Prediction:
     table = table.drop(columns=names)
     # R writes a gap as NA, which is a label only if some type is called so.
     types = inputs.get("markers") or set(inputs["reference"].obs["cell_type"].unique())
-    for name, values in table.select_dtypes(object).items():
+    for name, values in table.select_dtypes(exclude=["number", "bool"]).items():
         if name != "label" or "NA" not in types:
             table[name] = values.mask(values == "NA")
         if (

@@ -4,27 +4,32 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
 from filelock import FileLock
 
 from annobench.errors import NotInstalledError
-from annobench.support.caches import cache_folder
+from annobench.support.caches import cache_folder, library_cache_variables
+from annobench.support.lifetime import tied_program
 from annobench.support.naming import digest
+from annobench.support.pip_settings import pip_settings, uv_command
 
 _BUILT = "annobench-built"
 _INCLUDED = re.compile(r"^[\s-]*(?:-r|-c|--requirement|--constraint)[ =]+(\S+)", re.MULTILINE)
+_OWN_INDEX = re.compile(r"^\s*(?:-i|--index-url)\b", re.MULTILINE)
 _LAST_LINES = 6
 
 
 def fingerprint(env: Path) -> str:
     """Of the file with those that it includes, or of the packages that a folder holds."""
     if env.is_dir():
-        patterns = ("lib/*/site-packages/*-info", "conda-meta/*.json", "lib/R/library/*")
-        return digest(sorted(path.name for pattern in patterns for path in env.glob(pattern)))
+        patterns = ("lib/*/site-packages/*-info", "conda-meta/*.json")
+        names = sorted(path.name for pattern in patterns for path in env.glob(pattern))
+        of_r = sorted(env.glob("lib/R/library/*/DESCRIPTION"))
+        return digest(names, [path.read_text(errors="replace") for path in of_r])
     if not env.is_file():
         return ""
     text = env.read_text("utf-8-sig")
@@ -46,9 +51,8 @@ def ready(env: Path, cache: Path) -> Path:
         if not (folder / _BUILT).exists():
             print(f"Building the environment {env.name}, once.", file=sys.stderr)
             shutil.rmtree(folder, ignore_errors=True)
-            build = _conda if env.suffix in (".yaml", ".yml") else _requirements
-            for command in build(env.absolute(), folder):
-                _run(command, env, folder)
+            build = _build_with_micromamba if env.suffix in (".yaml", ".yml") else _build_with_uv
+            build(env.absolute(), folder)
             (folder / _BUILT).touch()
     return folder
 
@@ -57,52 +61,44 @@ def activated(folder: Path | None) -> dict[str, str]:
     """The variables under which a program of that environment, or of ours, runs."""
     programs = folder / "bin" if folder else Path(sys.executable).parent
     variables = dict(os.environ, PATH=f"{programs}{os.pathsep}{os.environ.get('PATH', '')}")
+    variables |= library_cache_variables()
     if folder:
         for name in ("PYTHONPATH", "PYTHONHOME", "R_HOME", "R_LIBS", "VIRTUAL_ENV"):
             variables.pop(name, None)
         variables |= {"PYTHONNOUSERSITE": "1", "CONDA_PREFIX": str(folder)}
+        if kept := variables.get("ANNOBENCH_PYTHONPATH"):  # by which a study sees what it reads
+            variables["PYTHONPATH"] = kept
     return variables
 
 
-def _requirements(file: Path, folder: Path) -> list[list[str]]:
-    from uv import find_uv_bin
-
-    uv, index = [find_uv_bin(), "--quiet", "--system-certs"], _pips_index()
-    python = str(folder / "bin" / "python")
-    return [
-        [*uv, "venv", "--python", sys.executable, str(folder)],
-        [*uv, "pip", "install", "--compile-bytecode", "--python", python, *index, "-r", str(file)],
-    ]
+def _build_with_uv(file: Path, folder: Path) -> None:
+    pips = pip_settings("install")
+    if _OWN_INDEX.search(file.read_text("utf-8-sig")):
+        pips.pop("index-url", None)
+    install = ["pip", "install", "--compile-bytecode", "--python", str(folder / "bin" / "python")]
+    for words in (["venv", "--python", sys.executable, str(folder)], [*install, "-r", str(file)]):
+        _run(*uv_command(words, pips), file, folder)
 
 
-def _pips_index() -> list[str]:
-    """uv reads none of pip's settings, which are where a site names its mirror."""
-    listing = [sys.executable, "-m", "pip", "config", "list"]
-    text = subprocess.run(listing, capture_output=True, text=True).stdout
-    settings = dict(re.findall(r"^\S+\.(index-url|find-links)='(.*)'$", text, re.MULTILINE))
-    return [f"--{name}={value}" for name, values in settings.items() for value in values.split()]
-
-
-def _conda(file: Path, folder: Path) -> list[list[str]]:
+def _build_with_micromamba(file: Path, folder: Path) -> None:
+    """The site's .condarc still says where a channel is, and how to reach it."""
     try:
-        channels = set(yaml.safe_load(file.read_bytes()).get("channels", []))
+        named = [str(one) for one in yaml.safe_load(file.read_bytes()).get("channels") or []]
     except (yaml.YAMLError, AttributeError, TypeError) as error:
         raise NotInstalledError(f"{file.name} is no conda environment file: {error}") from error
-    if others := channels - {"conda-forge", "nodefaults"}:
-        raise NotInstalledError(
-            f"{file.name} names the channel {min(others)}, and only conda-forge is used. Build it "
-            "yourself, and give its folder as `env`."
-        )
-    if not (micromamba := shutil.which("micromamba")):
+    if not (micromamba := os.environ.get("MAMBA_EXE") or shutil.which("micromamba")):
         raise NotInstalledError(f"building {file.name} needs micromamba, which is not installed")
-    options = ["--yes", "--quiet", "--no-rc", "--override-channels", "--channel", "conda-forge"]
-    return [[micromamba, "create", *options, "--prefix", str(folder), "--file", str(file)]]
+    channels = [one for one in named if one != "nodefaults"] or ["conda-forge"]
+    options = ["--yes", "--quiet", "--override-channels", *(f"--channel={one}" for one in channels)]
+    words = [micromamba, "create", *options, "--prefix", str(folder), "--file", str(file)]
+    _run(words, os.environ, file, folder)
 
 
-def _run(command: list[str], env: Path, folder: Path) -> None:
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    if done.returncode:
+def _run(words: list[str], variables: Mapping[str, str], file: Path, folder: Path) -> None:
+    with tied_program(words, variables) as program:
+        lines = [line for line in program.stdout or () if line.strip()]
+    if program.returncode:
         shutil.rmtree(folder, ignore_errors=True)
-        cause = " ".join(" ".join(done.stdout.strip().splitlines()[-_LAST_LINES:]).split())
+        cause = " ".join(" ".join(lines[-_LAST_LINES:]).split())
         cause = re.sub(r"://[^/\s]*@", "://", cause)  # a mirror's address can hold a password
-        raise NotInstalledError(f"its environment {env.name} can't be built: {cause}")
+        raise NotInstalledError(f"its environment {file.name} can't be built: {cause}")

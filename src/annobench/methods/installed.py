@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from annobench.methods.record import MethodSpec
 from annobench.project import PACKAGE
 from annobench.support.hashes import from_here
 from annobench.support.naming import digest
-from annobench.support.source_code import Code, code_behind, module_file
+from annobench.support.source_code import SCRIPTS, Code, code_behind, module_file
 from annobench.support.versions import distributions_of, python_versions, software_digest
 
 GET_R = "install R, then run `make setup` or `pip install '.[r]'` in annobench's checkout"
@@ -122,15 +123,17 @@ def code_of(spec: MethodSpec) -> Code:
     module = spec.sklearn.rpartition(".")[0] if spec.sklearn else ""
     if spec.python and not source_file(spec):
         module = spec.python.rpartition(":")[0]
+    words = shlex.split(spec.command or "")
+    if "-m" in words[:-1] and Path(words[0]).name.startswith("python"):
+        module = words[words.index("-m") + 1]
     top = module.partition(".")[0]
     entries = [source_file(spec)]
-    found = module_file(module) if module else None
+    found = (words and module_file(f"{module}.__main__")) or module_file(module) if module else None
     # An installed package is known by its version; our own and the user's code, by content.
     if found and (top == "annobench" or "site-packages" not in found.parts):
         entries.append(found)
-    if spec.command:
-        words = [Path(word.partition("=")[2] or word) for word in shlex.split(spec.command)]
-        entries += [word for word in words if word.suffix.lower() in (".py", ".r", ".sh")]
+    files = [Path(word.partition("=")[2] or word) for word in words]
+    entries += [file for file in files if file.suffix.lower() in SCRIPTS]
     if spec.command or spec.env:
         entries.append(PACKAGE / "methods" / "command.py")
     if top == "annobench" and spec.env and found:
@@ -140,5 +143,8 @@ def code_of(spec: MethodSpec) -> Code:
     if spec.sklearn:
         entries.append(PACKAGE / "methods" / "estimator.py")
     code = code_behind(*(entry for entry in entries if entry and entry.is_file()))
+    if words and not spec.env:  # the program may come with a Python package
+        scripts = entry_points(group="console_scripts", name=words[0])
+        code.modules |= {script.module.partition(".")[0] for script in scripts}
     code.modules |= {top} - {"", "annobench"}
     return code

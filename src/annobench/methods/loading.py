@@ -21,8 +21,9 @@ def load_method(spec: MethodSpec, cache: Path | None = None) -> Callable:
 
     An environment is built in `cache`, by default the user's.
     """
-    # By name, so that a change in these reruns only the methods that use them.
+    # Imported by name, which hides them from the fingerprints of methods that don't use them.
     if spec.command or spec.env:
+        _forget_bytecode(spec)
         folder = cache or user_cache_path("annobench")
         return importlib.import_module("annobench.methods.command").load(spec, folder)
     if spec.r:
@@ -44,16 +45,17 @@ def load_function(source: str) -> Callable:
     """From `file.py:function` or `package.module:function`."""
     module, _, name = source.rpartition(":")
     if not module.startswith("annobench."):
-        # Python's cache misses an edit of the user's modules that keeps the size within a second.
-        # By name, so that a change in planning reruns no method.
-        code = importlib.import_module("annobench.methods.installed").code_of(
-            MethodSpec(python=source)
-        )
-        for path in code.files:
-            if path.suffix == ".py" and not path.is_relative_to(PACKAGE):
-                with suppress(OSError):
-                    Path(importlib.util.cache_from_source(str(path))).unlink()
+        _forget_bytecode(MethodSpec(python=source))
     return _attribute(_import(module), name)
+
+
+def _forget_bytecode(spec: MethodSpec) -> None:
+    """Python's cache misses an edit of the user's modules that keeps the size within a second."""
+    for path in importlib.import_module("annobench.methods.installed").code_of(spec).files:
+        if path.suffix == ".py" and not path.is_relative_to(PACKAGE):
+            for compiled in (path.parent / "__pycache__").glob(f"{path.stem}.*.pyc"):
+                with suppress(OSError):
+                    compiled.unlink()
 
 
 def _import(name: str) -> ModuleType:

@@ -1,7 +1,6 @@
 """Folders for what can be made again, also where the installation and the home are read-only."""
 
 import os
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -31,22 +30,27 @@ def snakemake_environment() -> dict[str, str]:
     return {"XDG_CACHE_HOME": str(_temporary_cache()), _USERS_CACHE_HOME: str(user_cache_path())}
 
 
-def redirect_library_caches() -> None:
+def library_cache_variables() -> dict[str, str]:
     """Numba and CellTypist raise, and Matplotlib warns, if they can't write to their folders."""
-    if _USERS_CACHE_HOME in os.environ:
-        os.environ["XDG_CACHE_HOME"] = os.environ.pop(_USERS_CACHE_HOME)
     usual = {
         "NUMBA_CACHE_DIR": [user_cache_path("numba")],
         "MPLCONFIGDIR": [user_cache_path("matplotlib"), user_config_path("matplotlib")],
         "CELLTYPIST_FOLDER": [Path(os.environ.get("HOME", "/"), ".celltypist")],
     }
+    variables = {}
     for variable, folders in usual.items():
         chosen = os.environ.get(variable)
         if not all(map(can_write, [Path(chosen)] if chosen else folders)):
             with suppress(OSError):  # with nowhere to write, `--help` must still work
-                os.environ[variable] = str(_temporary_cache() / variable.lower())
-    if (config := sys.modules.get("numba.core.config")) and "NUMBA_CACHE_DIR" in os.environ:
-        vars(config)["CACHE_DIR"] = os.environ["NUMBA_CACHE_DIR"]  # it was read on import
+                variables[variable] = str(_temporary_cache() / variable.lower())
+    return variables
+
+
+def redirect_library_caches() -> None:
+    """For a process of our own, before its imports. The library leaves its caller's alone."""
+    if _USERS_CACHE_HOME in os.environ:
+        os.environ["XDG_CACHE_HOME"] = os.environ.pop(_USERS_CACHE_HOME)
+    os.environ.update(library_cache_variables())
 
 
 def _temporary_cache() -> Path:

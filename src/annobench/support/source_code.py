@@ -17,9 +17,10 @@ _SHAPES_NO_RESULT = {
     PACKAGE / "errors.py",
     *(PACKAGE / "support" / f"{name}.py" for name in ("caches", "files", "lifetime", "limits")),
 }
-_CONFIG = PACKAGE / "bench" / "config"  # its sections reach jobs as values, defaults included
 _R_PACKAGE = re.compile(r"""(?:library|require|requireNamespace)\(["']?([\w.]+)|([\w.]+)::""")
 _DATA_FILE = re.compile(r"[\w./-]+\.(?:R|py|yaml|json|csv|tsv|txt|html|css|js)(?:\.gz)?")
+SCRIPTS = (".py", ".r", ".sh")
+_WORD = re.compile(r"[\w./-]+\.\w+")  # a shell needs no quotes around a file's name
 _QUOTED = re.compile(r"""["']([^"'\n]{1,250})["']""")
 
 
@@ -78,10 +79,10 @@ def _our_module(name: str) -> Path | None:
 def code_behind(*entries: Path) -> Code:
     """These files, and all that they import or source of annobench and of their own folders."""
     code, pending = Code(), [entry.resolve() for entry in entries]
-    own = [str(entry.parent) for entry in pending if not _is_ours(entry)]
+    own = [*(str(entry.parent) for entry in pending if not _is_ours(entry)), str(Path.cwd())]
     while pending:
         path = pending.pop()
-        if path in code.files or path in _SHAPES_NO_RESULT or path.parent == _CONFIG:
+        if path in code.files or path in _SHAPES_NO_RESULT:
             continue
         code.files.add(path)
         file = _read(path)
@@ -99,9 +100,9 @@ def code_behind(*entries: Path) -> Code:
 
 
 def _companions(path: Path, file: _File) -> Iterator[Path]:
-    """The R code that R code sources, and the templates and tables that our own files name."""
-    if path.suffix.upper() == ".R":
-        names = [name for name in file.quoted if name.upper().endswith(".R")]
+    """The scripts that R or a shell may run, and the templates and tables that our files name."""
+    if path.suffix.lower() in (".r", ".sh"):
+        names = [name for name in file.quoted if name.lower().endswith(SCRIPTS)]
         named = [folder / name for name in names for folder in (path.parent, Path.cwd())]
     elif _is_ours(path) and path.suffix in (".py", ".html"):
         names = [name for name in file.quoted if _DATA_FILE.fullmatch(name)]
@@ -136,7 +137,8 @@ def _parse(path: Path, *_state: int) -> _File:
     if path.suffix != ".py":
         text = content.decode(errors="replace")
         packages = _R_PACKAGE.findall(text) if path.suffix.upper() == ".R" else []
-        return _File(sha256, sha256, [], _QUOTED.findall(text), [*map("".join, packages)])
+        quoted = _QUOTED.findall(text) + (_WORD.findall(text) if path.suffix == ".sh" else [])
+        return _File(sha256, sha256, [], quoted, [*map("".join, packages)])
     try:
         tree = ast.parse(content)
     except (SyntaxError, ValueError):

@@ -25,12 +25,17 @@ from typing import Any, Self
 from annobench.bench.plan.orders import PredictOrder
 from annobench.bench.runner import processes
 from annobench.bench.runner.run import Outcome, Run, outcome_of
-from annobench.bench.runner.trace import TRACE_FILE, start_trace
+from annobench.bench.runner.trace import TRACE_FILE, TRACE_VARIABLE, start_trace
 from annobench.bench.runner.watch import Use, traced
 from annobench.errors import NotInstalledError
 from annobench.methods.environments import ready
 from annobench.methods.record import MethodSpec
-from annobench.support.lifetime import THREAD_VARIABLES, adopt_orphans, die_with_parent
+from annobench.support.lifetime import (
+    THREAD_VARIABLES,
+    adopt_orphans,
+    die_with_parent,
+    kill_descendants,
+)
 
 LOADING_S = 60  # beyond the limit on a run, for start-up and a first compilation
 _FORK = multiprocessing.get_context("fork")
@@ -69,7 +74,7 @@ class Host:
         return self
 
     def __exit__(self, *_: object) -> None:
-        processes.kill_descendants()
+        kill_descendants()
         self._scratch.cleanup()
 
     def run(self, run: Run) -> Outcome:
@@ -171,7 +176,7 @@ class Host:
         )
         child.kill()
         child.join()
-        processes.kill_descendants()
+        kill_descendants()
         if report.exists():
             outcome = pickle.loads(report.read_bytes())
         else:
@@ -192,6 +197,7 @@ def _start(run: Run, function: Callable | None, report: Path, connection: Connec
         request = report.with_name("request")
         request.write_bytes(pickle.dumps(run))
         command = [sys.executable, "-P", "-m", "annobench.bench.runner.attempt", request, report]
+        del os.environ[TRACE_VARIABLE]  # it starts its trace itself, after its imports
         os.execv(sys.executable, list(map(str, command)))
     from annobench.bench.runner.attempt import attempt
 

@@ -81,15 +81,6 @@ def restart_peak_mb() -> float:
     return own_peak_mb()
 
 
-def kill_descendants() -> None:
-    while tree := psutil.Process().children(recursive=True):
-        for process in tree:
-            with suppress(psutil.Error):
-                process.kill()
-        if psutil.wait_procs(tree, timeout=5)[1]:
-            return
-
-
 def describe_exit(code: int | None) -> str:
     if code is not None and code < 0:
         cause = "; the system may have run out of memory" if -code == signal.SIGKILL else ""

@@ -13,7 +13,7 @@ from annobench.bench.plan.orders import PredictOrder
 from annobench.bench.runner.trace import stamp
 from annobench.project import PACKAGE
 from annobench.support.hashes import LISTING, file_state, from_here
-from annobench.support.source_code import code_behind
+from annobench.support.source_code import SCRIPTS, code_behind
 
 Use = tuple[str, str, list[int] | None]  # how, which path, and its stamp before
 
@@ -79,7 +79,7 @@ class Watch:
                     yield use, source, stamp(source)
                 continue
             yield use, path, before
-            is_script = Path(path).suffix.lower() in (".py", ".r") and os.access(path, os.R_OK)
+            is_script = Path(path).suffix.lower() in SCRIPTS and os.access(path, os.R_OK)
             if use in ("passed", "named") and is_script and self._is_watched(use, path):
                 # What a script imports or names is not seen being opened.
                 code = code_behind(Path(path))

@@ -14,6 +14,10 @@ if os.getppid() != int(os.environ.pop("ANNOBENCH_PARENT", os.getppid())):
     sys.exit("The workflow ended while this job was starting.")
 hand_over(sys.argv[1:])
 
+from annobench.support.caches import redirect_library_caches  # noqa: E402
+
+redirect_library_caches()
+
 from annobench.bench.stages.job import main  # noqa: E402
 
 main(*sys.argv[1:])

@@ -44,6 +44,7 @@ def hand_over(arguments: list[str]) -> None:
 
 
 def serve(listener: socket.socket) -> None:
+    import_module("annobench.support.caches").redirect_library_caches()
     gc.disable()
     for name in _IMPORTED:
         import_module(f"annobench.{name}")
@@ -75,6 +76,7 @@ def _work(client: socket.socket) -> None:
     with client.makefile("rb") as stream:
         arguments, environment = json.loads(stream.readline())
     os.environ.update(environment)
+    import_module("annobench.support.caches").redirect_library_caches()
     # The client sends no more, so the next event is its end, and SIGIO then ends this process.
     fcntl.fcntl(client, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(client, fcntl.F_SETFL, os.O_ASYNC)
