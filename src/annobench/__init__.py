@@ -1,4 +1,4 @@
-"""A benchmark of cell-type annotation methods for single-cell RNA-seq."""
+"""Cell-type annotation for single-cell RNA-seq, and a benchmark of its methods."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 # Imported on first use: every job imports this package, and few need NumPy at once.
 _PUBLIC = {
     **dict.fromkeys(["annotate", "benchmark", "load_model", "Model", "train"], "annobench.api"),
-    "maca": "annobench.methods.maca.api",
+    "maca": "annobench.maca_api",
     "splat": "annobench.bench.simulate.splat",
 }
 if TYPE_CHECKING:
     from annobench.api import Model, annotate, benchmark, load_model, train
     from annobench.bench.simulate.splat import splat
-    from annobench.methods.maca.api import maca
+    from annobench.maca_api import maca
 
 __all__ = ["Model", "annotate", "benchmark", "load_model", "maca", "splat", "train"]
 

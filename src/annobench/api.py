@@ -1,44 +1,62 @@
-"""The library: label cells, train and load models, and compare methods, on AnnData in memory."""
+"""The library: label cells, train and load models, and compare methods."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.annotation.choosing import choose_labeller
-from annobench.annotation.labelling import Annotation
-from annobench.annotation.writing import KEY, keyed_columns, storable
-from annobench.bench.config.load import load_study
+from annobench.annotation.batch import ONE_CALL_AT_A_TIME, Labelled, Outputs, annotate_samples
+from annobench.annotation.choosing import Choice
+from annobench.annotation.labelling import QueryOptions
+from annobench.annotation.writing import KEY, store
 from annobench.errors import InputError, offering
+from annobench.io.readers import read_any
+from annobench.io.sources import Orientation
 from annobench.reference.model import Model, read_model
-from annobench.reference.training import Source, train_model
+from annobench.reference.training import References, Source, read_renames, train_model
+from annobench.settings import load_settings
 from annobench.support.config_files import read_config
 
 __all__ = ["Model", "annotate", "benchmark", "load_model", "train"]
 
 Config = Mapping[str, Any] | str | PathLike | None
-_ARGUMENTS = {
-    name: f"`{name}`" for name in ("reference", "model", "markers", "layer", "reference_layer")
+Renames = Mapping[str, str | None] | pd.DataFrame | str | PathLike | None
+_ARGUMENTS = {"query": "`adata`"} | {
+    name: f"`{name}`"
+    for name in (
+        *("reference", "model", "markers", "layer", "reference_layer", "orientation", "tissue"),
+        *("species", "out", "report", "rename_labels"),
+    )
 }
 
 
 def annotate(
-    adata: AnnData | Sequence[AnnData],
+    adata: Source | Sequence[Source],
     reference: Source | Sequence[Source] | None = None,
     *,
     model: Model | str | PathLike | None = None,
     markers: Mapping[str, Sequence[str]] | str | PathLike | None = None,
     method: str | None = None,
-    label: str = "cell_type",
+    label: str | Sequence[str] = "cell_type",
+    rename_labels: Renames = None,
+    sample: str | None = None,
+    condition: str | None = None,
+    clusters: str | None = None,
     layer: str | None = None,
+    orientation: Orientation | None = None,
     reference_layer: str | None = None,
+    reference_sample: str | None = None,
     species: str | None = None,
+    tissue: str | Sequence[str] | None = None,
     seed: int = 1,
     key_added: str = KEY,
+    out: str | PathLike | None = None,
+    format: str | None = None,
     report: str | PathLike | None = None,
     config: Config = None,
     copy: bool = False,
@@ -49,26 +67,43 @@ def annotate(
     Parameters
     ----------
     adata
-        The cells to label: counts or log-normalised values, with all genes. It may be backed.
-        Each sample in a list gets what it would get alone.
+        The cells to label, as an AnnData or a path: counts or log-normalised values, with all
+        genes. It may be backed. Each sample in a list gets what it would get alone.
     reference
         Labelled cells: an AnnData, a path or a dataset's name. A list of them is pooled.
     model
         In place of `reference`: what `train` returned, or the path of a saved model.
     markers
-        A mapping from cell type to genes, or the path of a marker file.
+        A mapping from cell type to genes, the path of a marker file, or the name of a marker set,
+        such as "panglaodb-2019".
     method
         Any name that ``annobench methods`` lists. By default "adaptive", or "maca" for markers.
     label
-        The column of the references' `obs` that holds their types.
+        The column of the references' `obs` that holds their types; or several, coarse to fine.
+    rename_labels
+        New names for those types: a mapping, in which None leaves a type out. Or a table of
+        clusters, or its path, with the columns `cluster` and `label`.
+    sample, condition
+        The columns of `obs` that hold each cell's sample or donor, and its treatment or disease.
+    clusters
+        The column of `obs` that holds your clusters. Each then gets a label too.
     layer, reference_layer
         Where the counts are: "X", "raw" or a layer. By default the values decide.
-    species
-        "human" or "mouse": which rows to take from a marker database.
+    orientation
+        "genes_by_cells" or "cells_by_genes", for a CSV file whose names don't tell.
+    reference_sample
+        The references' column of donors, so that the cells that are used come from them all.
+    species, tissue
+        "human" or "mouse", and the tissue: which rows to take from a marker database.
     seed
         The same seed gives the same result.
     key_added
         The name under which the results are stored.
+    out
+        Also write the labels to this .csv or .h5ad file, or to a CSV file for each sample in this
+        folder.
+    format
+        Write `out` for "loupe", "xenium" or "cellxgene".
     report
         Write an HTML page with pictures to this path.
     config
@@ -81,66 +116,74 @@ def annotate(
     Returns
     -------
     AnnData or None
-        The copy (or a list of them), if `copy`. These fields are set, where the method has them:
+        The copy (or a list of them), if `copy`. For a path, an AnnData of the results alone, or
+        with `copy` of the whole file. These fields are set, where the method has them:
 
         - ``obs[key_added]``: the type, missing for a cell that is novel or empty.
         - ``obs[key_added + "_nearest"]``: the best of the reference's types, whatever the doubt.
         - ``obs[key_added + "_confidence"]``: from "adaptive", the probability that the nearest
           type is right, if the cell's type is in the reference.
         - ``obs[key_added + "_novelty"]``: higher is less like any type of the reference.
-        - ``obs[key_added + "_status"]``: "sure", "doubtful", "novel" or "empty".
+        - ``obs[key_added + "_status"]``: "sure", "doubtful", "altered", "novel", "doublet" or
+          "empty".
         - ``obs[key_added + "_runner_up"]``: a doubtful cell's second type.
         - ``obs[key_added + "_novel_group"]``: a novel cell's group.
+        - ``obs[key_added + "_broad"]``: the finest label that is sure: the type, or a parent.
+        - ``obs[key_added + "_ontology_id"]``: the label's term in the Cell Ontology.
+        - ``obs[key_added + "_level_COLUMN"]``: the label at each coarser level of `label`.
+        - ``obs[key_added + "_cluster"]``: with `clusters`, the label of the cell's cluster.
         - ``obsm[key_added + "_scores"]``: cells x types, named in ``uns[key_added]["types"]``.
         - ``uns[key_added]``: the method, parameters, references, matched genes, novel groups,
-          notes and version.
+          notes and version, and the tables `clusters` and `composition`.
 
     Examples
     --------
     >>> annobench.annotate(adata, reference=atlas)
     >>> adata.obs["annobench"].value_counts()
     """
-    samples = [adata] if isinstance(adata, AnnData) else list(adata)
-    if not samples or not all(isinstance(one, AnnData) for one in samples):
-        raise InputError("`adata` must be an AnnData, or a list of them")
-    with offering(**_ARGUMENTS):
-        labeller = choose_labeller(
-            load_study(_as_config(config)),
-            method=method,
-            params=params,
-            references=_as_list(reference),
-            model=model if model is None or isinstance(model, Model) else load_model(model),
-            markers=markers,
-            label=label,
-            reference_layer=reference_layer,
-            species=species,
-            seed=seed,
-        )
-        if report is not None:
-            from annobench.annotation.report import Report
+    sources = [one if isinstance(one, AnnData) else _as_path(one) for one in _as_list(adata)]
+    if not sources:
+        raise InputError("`adata` must be an AnnData or a path, or a list of them")
+    out_path, report_path = (None if one is None else _as_path(one) for one in (out, report))
+    results = []
 
-            page = Report(labeller, len(samples))
-        results = []
-        for number, cells in enumerate(samples, 1):
-            annotation = labeller.label(cells, layer)
-            if annotation.record.get("misfit"):
-                warnings.warn(annotation.record["misfit"], stacklevel=2)
-            if copy:
-                cells = cells.to_memory(copy=True) if cells.isbacked else cells.copy()
-            _store(annotation, cells, key_added)
-            results.append(cells)
-            if report is not None:
-                page.add(f"sample {number}", annotation)
-    if report is not None:
-        page.write(Path(report).expanduser())
-    return (results[0] if isinstance(adata, AnnData) else results) if copy else None
+    def keep(labelled: Labelled) -> None:
+        annotation, cells = labelled.annotation, labelled.sample.source
+        record = annotation.record
+        for text in filter(None, [record.get("misfit"), *record.get("warnings", [])]):
+            warnings.warn(text, stacklevel=4)
+        if isinstance(cells, Path) and copy:
+            cells = read_any(cells, layer=layer, orientation=orientation)
+        elif isinstance(cells, Path):
+            cells = AnnData(obs=pd.DataFrame(index=np.arange(len(annotation.table)).astype(str)))
+            cells.obs_names = annotation.table.index
+        elif copy:
+            cells = cells.to_memory(copy=True)
+        store(annotation, cells, key_added)
+        results.append(cells)
+
+    with offering(**_ARGUMENTS):
+        references = _references(reference, label, reference_layer, reference_sample, rename_labels)
+        annotate_samples(
+            load_settings(_as_config(config)),
+            sources,
+            Choice(references, model, markers, method, params, species, tissue, seed),
+            QueryOptions(layer, orientation, sample, condition, clusters),
+            Outputs(out_path, report_path, key_added, format),
+            keep,
+        )
+    if not (copy or any(isinstance(one, Path) for one in sources)):
+        return None
+    return results[0] if isinstance(adata, AnnData | str | PathLike) else results
 
 
 def train(
     reference: Source | Sequence[Source],
-    label: str = "cell_type",
+    label: str | Sequence[str] = "cell_type",
     *,
     method: str = "adaptive",
+    rename_labels: Renames = None,
+    sample: str | None = None,
     layer: str | None = None,
     config: Config = None,
     **params: Any,
@@ -153,9 +196,13 @@ def train(
         Labelled cells: an AnnData, a path or a dataset's name. A list of them is pooled.
         An AnnData's ``uns["source"]`` is kept as its credit.
     label
-        The column of `obs` that holds the types.
+        The column of `obs` that holds the types; or several, coarse to fine.
     method
         Any name that ``annobench methods`` lists.
+    rename_labels
+        New names for the types, as in `annotate`.
+    sample
+        The column of donors, so that the cells that are kept come from them all.
     layer
         Where the counts are: "X", "raw" or a layer. By default the values decide.
     config
@@ -172,9 +219,9 @@ def train(
     --------
     >>> annobench.train([atlas, other], label="cell_type").save("lung.model")
     """
-    study, sources = load_study(_as_config(config)), _as_list(reference)
-    with offering(**_ARGUMENTS):
-        return train_model(study, sources, method=method, params=params, label=label, layer=layer)
+    with offering(**_ARGUMENTS), ONE_CALL_AT_A_TIME:
+        references = _references(reference, label, layer, sample, rename_labels)
+        return train_model(load_settings(_as_config(config)), references, method, params)
 
 
 def load_model(path: str | PathLike) -> Model:
@@ -202,6 +249,8 @@ def benchmark(
     query: AnnData | str | PathLike | None = None,
     experiments: Sequence[str] | None = None,
     layer: str | None = None,
+    min_genes: int | None = None,
+    min_cells: int | None = None,
     seed: int = 1,
     cores: int | None = None,
     outdir: str | PathLike | None = None,
@@ -225,6 +274,9 @@ def benchmark(
         Names of experiments to run instead, such as ``["donors", "unknown"]``.
     layer
         Where the counts are: "X", "raw" or a layer. By default the values decide.
+    min_genes, min_cells
+        A study leaves out the cells with under 200 detected genes, and the genes that under 3
+        cells express. These set other limits; 0 keeps all, as `annotate` does.
     seed
         The same seed gives the same result.
     cores
@@ -249,14 +301,18 @@ def benchmark(
     cells = {"reference": adata} | ({} if query is None else {"query": query})
     usual = "inter" if query is not None else "donors" if group else "intra"
     run = {"methods": _as_list(methods), "experiments": _as_list(experiments) or [usual]}
-    columns = {"label": label, "group": group, "layer": layer}
-    return run_study(cells, columns, run, {"seed": seed, **_as_config(config)}, cores, outdir)
+    keys = {"label": label, "group": group, "layer": layer}
+    filters = {"min_genes": min_genes, "min_cells": min_cells}
+    return run_study(
+        cells, keys | filters, run, {"seed": seed, **_as_config(config)}, cores, outdir
+    )
 
 
 def _as_list(given: Any) -> list:
     if given is None:
         return []
-    return [given] if isinstance(given, AnnData | str | PathLike) else list(given)
+    is_one = isinstance(given, AnnData | str | pd.DataFrame) or not isinstance(given, Iterable)
+    return [given] if is_one else list(given)
 
 
 def _as_config(config: Config) -> dict[str, Any]:
@@ -264,17 +320,16 @@ def _as_config(config: Config) -> dict[str, Any]:
     return read_config(Path(config).expanduser()) if is_path else dict(config or {})  # type: ignore[arg-type]
 
 
-def _store(annotation: Annotation, cells: AnnData, key: str) -> None:
-    """In place of an earlier result under that key, none of which may linger."""
-    earlier = cells.uns.get(key)
-    stale = [*earlier.get("columns", [])] if isinstance(earlier, Mapping) else []
-    columns = keyed_columns(annotation, key)
-    stale = [name for name in stale if name.startswith(key) and name in cells.obs]
-    cells.obs = cells.obs.drop(columns=stale).assign(**columns)
-    cells.obsm.pop(f"{key}_scores", None)
-    record = annotation.record | {"columns": [*columns]}
-    if annotation.score_columns:
-        # An array, since a column such as "NK/T cells" can't be saved in an h5ad file.
-        cells.obsm[f"{key}_scores"] = annotation.table[annotation.score_columns].to_numpy()
-        record["types"] = [name.removeprefix("score_") for name in annotation.score_columns]
-    cells.uns[key] = storable(record)
+def _as_path(given: Any) -> Path:
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"expected an AnnData or a path, but got {type(given).__name__}")
+    return Path(given).expanduser()
+
+
+def _references(
+    sources: Any, label: Any, layer: str | None, sample: str | None, renames: Renames
+) -> References:
+    sources = [
+        one if isinstance(one, AnnData | str) else _as_path(one) for one in _as_list(sources)
+    ]
+    return References(sources, _as_list(label), layer, sample, read_renames(renames))

@@ -36,7 +36,7 @@ def setting(key: str, example: str = "") -> str:
 @contextmanager
 def offering(**options: str) -> Iterator[None]:
     """Within the block, messages name these options in place of a dataset's keys."""
-    token = _OPTIONS.set(options)
+    token = _OPTIONS.set({**(_OPTIONS.get() or {}), **options})
     try:
         yield
     finally:

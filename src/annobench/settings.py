@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
 from annobench.errors import InputError, close_names, unknown_name
 from annobench.io.sources import DatasetSpec, MarkerSpec, catalogue_entries
 from annobench.methods.record import MethodSpec, built_in_methods
 from annobench.project import DEFAULT_CONFIG
-from annobench.support.config_files import explain
+from annobench.support.config_files import validated
 from annobench.support.schema import Section, read_built_in
 
 CODE_KEYS = {"python", "r", "sklearn", "command"}
@@ -69,10 +69,7 @@ def load_settings(user: Mapping[str, Any]) -> Settings:
     fields["methods"] = with_built_in_methods(section_of(user, "methods"))
     if "cache" in user:
         fields["cache"] = user["cache"]
-    try:
-        return Settings.model_validate(fields)
-    except ValidationError as error:
-        raise InputError("\n".join(explain(error, Settings))) from None
+    return validated(Settings, fields)
 
 
 def section_of(user: Mapping[str, Any], name: str) -> dict[str, Any]:

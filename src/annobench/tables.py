@@ -27,7 +27,7 @@ TEXT_COLUMNS = (
 
 def write_table(table: pd.DataFrame, path: Path, float_format: str = "%.6g") -> None:
     compression = _GZIP if path.suffix == ".gz" else None
-    table = _substitute(table, _ESCAPE, "'")
+    table = safe_for_spreadsheets(table)
     with atomic(path) as partial, partial.open("wb") as stream:
         if len(table) > _LONG and not compression:
             for rows in range(0, len(table), _LONG):
@@ -36,6 +36,11 @@ def write_table(table: pd.DataFrame, path: Path, float_format: str = "%.6g") -> 
         else:
             table = _with_numbers_as_text(table, float_format)
             table.to_csv(stream, index=False, compression=compression)
+
+
+def safe_for_spreadsheets(table: pd.DataFrame) -> pd.DataFrame:
+    """The columns' names too, since a type's name can head one."""
+    return _substitute(table, _ESCAPE, "'")
 
 
 def _with_numbers_as_text(table: pd.DataFrame, float_format: str) -> pd.DataFrame:
@@ -63,6 +68,7 @@ def read_table(path: Path, columns: Iterable[str] | None = None) -> pd.DataFrame
 
 def _substitute(table: pd.DataFrame, pattern: re.Pattern[str], text: str) -> pd.DataFrame:
     table = table.copy(deep=False)
+    table.columns = [pattern.sub(text, one) if isinstance(one, str) else one for one in table]
     for name in table.select_dtypes(["object", "category", "string"]):
         changes = {
             value: pattern.sub(text, value)

@@ -118,7 +118,7 @@ def test_a_pickle_is_not_run_and_a_newer_model_asks_for_an_upgrade(tmp_path):
         with pytest.raises(InputError, match="no annobench model"):
             annobench.load_model(tmp_path / name)
     assert not (tmp_path / "ran").exists()
-    about = json.dumps({"kind": "annobench model", "format": 2, "version": "9.0"}).encode()
+    about = json.dumps({"kind": "annobench model", "format": 3, "version": "9.0"}).encode()
     np.savez(tmp_path / "newer.npz", about=np.frombuffer(about, np.uint8))
     with pytest.raises(InputError, match=r"annobench 9\.0; upgrade"):
         annobench.load_model(tmp_path / "newer.npz")

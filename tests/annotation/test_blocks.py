@@ -8,11 +8,10 @@ from scipy import sparse
 from tissue import accuracy, even, tissue
 
 import annobench
-from annobench.annotation import blockwise
+from annobench.annotation import predicting, preparing
 from annobench.cli.main import main
 from annobench.io import sampling
 from annobench.methods.record import built_in_methods
-from annobench.reference import training
 
 REFERENCE = tissue(even(25))
 IN_BLOCKS = [name for name, spec in built_in_methods().items() if spec.blocks == "cells"]
@@ -21,9 +20,9 @@ IN_BLOCKS = [name for name, spec in built_in_methods().items() if spec.blocks ==
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(sampling, "SAMPLED_CELLS", 200)
-    monkeypatch.setattr(blockwise, "LEAST_CELLS", {"sampled": 200, "cells": 200})
-    monkeypatch.setattr(blockwise, "BLOCK_CELLS", 64)
-    monkeypatch.setattr(blockwise, "REFITTED_CELLS", 128)
+    monkeypatch.setattr(predicting, "BLOCK_CELLS", 64)
+    for module in (predicting, preparing):
+        monkeypatch.setattr(module, "REFITTED_CELLS", 128)
 
 
 def droplets():
@@ -63,7 +62,8 @@ def test_every_stored_form_gives_the_labels_in_memory(tmp_path, suffix, form):
     annobench.train(REFERENCE).save(tmp_path / "m")
     main(["annotate", f"--model={tmp_path}/m", f"--query={path}", f"--out={tmp_path}/out.h5ad"])
     result = anndata.read_h5ad(tmp_path / "out.h5ad")
-    pd.testing.assert_frame_equal(result.obs.iloc[:, 1:8], expected.obs.iloc[:, 1:], atol=1e-4)
+    columns = expected.uns["annobench"]["columns"]
+    pd.testing.assert_frame_equal(result.obs[columns], expected.obs[columns], atol=1e-4)
     assert result.to_df().equals(query.to_df())
     assert (result.raw is None) == (query.raw is None)
 
@@ -87,7 +87,6 @@ def test_a_large_reference_on_disk_gives_the_model_of_one_in_memory(tmp_path, mo
     atlas.obs.loc[atlas.obs_names[:30], "cell_type"] = None
     atlas.write_h5ad(tmp_path / "atlas.h5ad")
     whole = annobench.train(atlas).cells
-    monkeypatch.setattr(training, "LARGE_CELLS", 100)
     sampled = annobench.train(tmp_path / "atlas.h5ad").cells
     assert whole.obs["cell_type"].value_counts().max() == 300
     assert sampled.to_df().equals(whole.to_df())

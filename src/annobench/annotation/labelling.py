@@ -1,10 +1,8 @@
 """One method on one query, with a record of all that it used."""
 
-import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -13,27 +11,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from natsort import natsorted
 
-from annobench.annotation.blockwise import LEAST_CELLS, label_in_blocks
+from annobench.annotation.clusters import describe_clusters, evidence_rows
+from annobench.annotation.composition import composition, condition_warnings
 from annobench.annotation.novel_groups import describe_novel_groups
-from annobench.bench.runner.predictions import as_table
-from annobench.bench.runner.run import outcome_of
+from annobench.annotation.predicting import predict
+from annobench.annotation.preparing import Prepared, prepare
 from annobench.errors import InputError
-from annobench.genes.marker_matching import match_markers
-from annobench.genes.names import described_genes
-from annobench.genes.pairing import Pair, empty_cells_note, measured_genes, pair_up, with_genes
-from annobench.io.blocks import CountBlocks
-from annobench.io.load import counts_of, load_counts
-from annobench.io.on_disk import opened
-from annobench.io.readers import read_any
-from annobench.io.sampling import sample_of_counts
+from annobench.genes.pairing import empty_cells_note
+from annobench.io.blocks import CountBlocks, open_counts
 from annobench.io.sources import Orientation
-from annobench.io.unreadable import reading
-from annobench.methods.calling import call_method
+from annobench.io.user_tables import as_text
+from annobench.labels.levels import Hierarchy
 from annobench.methods.contract import Markers, Prediction
 from annobench.methods.loading import load_method
 from annobench.methods.record import MethodSpec
-from annobench.reference.model import Model
+from annobench.reference.model import LEVEL_PREFIX, Model
+from annobench.reference.training import embeddings_used
+
+NO_VALUE = "(none)"  # for a cell that has no sample, condition or cluster
+MAPS = ["X_umap", "umap", "UMAP", "X_umap.rna", "X_wnn.umap", "X_tsne", "tsne", "spatial"]
+MISFIT_SHARE = 0.5  # with more of its cells novel, a sample is told that it does not fit
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,32 @@ class Annotation:
     table: pd.DataFrame  # a row for each cell, under its name
     score_columns: list[str]  # of `table`: one for each type, if the method has them
     record: dict[str, Any]  # what `uns["annobench"]` holds
-    sample: AnnData  # the counts of some of the cells, with their rows of `table` as `obs`
+    design: pd.DataFrame  # each cell's `group`, `condition` and `cluster`, where they were given
+    sample: AnnData  # the counts of some of the cells, with their rows of both tables as `obs`
     reference: AnnData | None  # with the genes spelled as in `sample`
     markers: Markers | None
+
+
+@dataclass(frozen=True)
+class QueryOptions:
+    """Where in a query to look. The last three name columns of `obs`."""
+
+    layer: str | None = None
+    orientation: Orientation | None = None
+    sample: str | None = None
+    condition: str | None = None
+    clusters: str | None = None
+
+    @property
+    def columns(self) -> dict[str, str]:
+        named = {"group": self.sample, "condition": self.condition, "cluster": self.clusters}
+        return {role: column for role, column in named.items() if column is not None}
+
+    @property
+    def tables(self) -> list[str]:
+        """Those that these columns add to the record."""
+        wanted = {"clusters": self.clusters, "composition": self.sample or self.condition}
+        return [name for name, column in wanted.items() if column]
 
 
 @dataclass
@@ -67,145 +89,149 @@ class Labeller:
         with self._failing():
             return load_method(self.spec, self.cache)
 
-    def label_file(
-        self, path: Path, layer: str | None, orientation: Orientation | None = None
-    ) -> Annotation:
-        if self._least_for_blocks is None:
-            return self._whole(load_counts(path, label=None, layer=layer, orientation=orientation))
-        with reading(path), opened(path) as stored:
-            if stored is None or stored.n_obs <= self._least_for_blocks:
-                stored = read_any(path, layer=layer, orientation=orientation)
-            if stored.n_obs > self._least_for_blocks:
-                return self._in_blocks(stored, layer)
-            counts = counts_of(stored, label=None, layer=layer)
-        return self._whole(counts)
+    def label(self, source: AnnData | Path, name: str, options: QueryOptions) -> Annotation:
+        """`name` stands for the sample in its tables."""
+        with open_counts(
+            source, layer=options.layer, orientation=options.orientation, columns=options.columns
+        ) as query:
+            query.obs = _as_categories(query.obs)
+            query.sample.obs = query.obs.iloc[query.rows].set_axis(query.sample.obs_names)
+            prepared, prediction = self._predict(query)
+            table = _with_nearest(prediction).set_axis(query.obs_names)
+            record = self._about(query, prepared, prediction)
+            if options.clusters:
+                record["clusters"] = _clusters(table, query, prepared)
+                labels = record["clusters"].set_index("cluster")["label"].astype(object)
+                place = table.columns.get_loc("broad") + 1
+                table.insert(place, "cluster_label", query.obs["cluster"].map(labels).array)
+            sample = _sampled(table, query, prepared)
+        if "composition" in options.tables:
+            record["composition"] = composition(table["label"], query.obs, name)
+        if "status" in table:
+            record["misfit"] = _misfit(table["status"], has_reference=self.model is not None)
+            if options.condition:
+                record["warnings"] = condition_warnings(table["status"], query.obs["condition"])
+            record["notes"][:0] = filter(None, [record["misfit"], *record.get("warnings", [])])
+        if "novel_group" in table:
+            record["novel_groups"] = describe_novel_groups(table, sample, prepared.reference)
+        if self.model is None and prediction.scores is not None:
+            record["types_left_out"] = [
+                one for one in self.markers or {} if one not in prediction.scores
+            ]
+        scores = [] if prediction.scores is None else [f"score_{one}" for one in prediction.scores]
+        return Annotation(
+            table, scores, record, query.obs, sample, prepared.reference, prepared.markers
+        )
 
-    def label(self, cells: AnnData, layer: str | None) -> Annotation:
-        if self._least_for_blocks is not None and cells.n_obs > self._least_for_blocks:
-            return self._in_blocks(cells, layer)
-        cells = cells.to_memory() if cells.isbacked else cells
-        return self._whole(counts_of(cells, label=None, layer=layer))
+    def _predict(self, query: CountBlocks) -> tuple[Prepared, Prediction]:
+        reference = self.model.cells if self.model else None
+        embeddings = embeddings_used(self.spec) | set([] if reference is None else reference.obsm)
+        prepared = prepare(
+            self.spec, reference, self.markers, query, seed=self.seed, embeddings=embeddings
+        )
+        function, hierarchy, given = self.function, self._hierarchy, prepared
+        if self.spec.runs_users_code_here and prepared.reference is not None:
+            given = replace(prepared, reference=prepared.reference.copy())  # it may change it
 
-    @property
-    def _least_for_blocks(self) -> int | None:
-        return LEAST_CELLS.get(self.spec.blocks) if self.model and self.markers is None else None
+        def with_levels(block: Prediction) -> Prediction:
+            levels = hierarchy.describe(block)
+            if block.details is not None:
+                own = block.details.drop(columns=levels.columns, errors="ignore")
+                levels = pd.concat([own.reset_index(drop=True), levels], axis=1)
+            return replace(block, details=levels)
 
-    def _whole(self, query: AnnData) -> Annotation:
-        cells, about = query.obs_names, self._about(query, query.n_obs)
-        # Methods are promised unique names, which a user's query need not have.
-        query.obs_names = cells if cells.is_unique else [f"query{n}" for n in range(len(cells))]
-        reference, markers = None, None
+        with self._failing():
+            return prepared, predict(self.spec, function, given, self.seed, with_levels)
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
         if self.model is None:
-            query = with_genes(query, measured_genes(query, None, about["notes"]))
-        else:
-            pair = self._pair(self.model, query, about)
-            reference, query = pair.reference, pair.query
-        if self.markers is not None:
-            match = match_markers(
-                self.markers,
-                query.var,
-                keep_empty=self.spec.keeps_empty_lists,
-                as_published=self.spec.is_held_to_a_package,
-            )
-            markers = match.markers
-            about["notes"] += match.notes
-            about.setdefault("matched_genes", match.rules)
-        rows, function = sample_of_counts(query), self.function
-        sample = AnnData(query.X[rows], var=query.var.copy())
-        for side in filter(None, (query, reference)):
-            side.var = described_genes(side.var)
-        if not self.spec.tool:  # a user's method may change its input, which can be the user's own
-            query, reference = query.copy(), None if reference is None else reference.copy()
-        with self._failing():
-            prediction, about["seconds"] = call_method(
-                self.spec,
-                function,
-                reference=reference,
-                markers=markers,
-                query=query,
-                seed=self.seed,
-            )
-        return _annotation(prediction, cells, about, sample, rows, reference, markers)
+            return Hierarchy.of_types(self.markers or {})
+        obs = self.model.cells.obs
+        return Hierarchy(obs, [name for name in obs if name.startswith(LEVEL_PREFIX)])
 
-    def _in_blocks(self, cells: AnnData, layer: str | None) -> Annotation:
-        assert self.model is not None
-        query = CountBlocks(cells, layer)
-        about, function = self._about(query.sample, query.n_obs), self.function
-        counted = query.counted_genes() if self.spec.blocks == "cells" else None
-        pair, start = self._pair(self.model, query.sample, about, counted), time.perf_counter()
-        with self._failing():
-            prediction = label_in_blocks(self.spec, function, pair, query, self.seed)
-        about["seconds"] = time.perf_counter() - start
-        names = cells.obs_names.astype(str).rename(None)
-        return _annotation(prediction, names, about, pair.query, query.rows, pair.reference, None)
-
-    def _about(self, query: AnnData, n_cells: int) -> dict[str, Any]:
+    def _about(self, query: CountBlocks, prepared: Prepared, answer: Prediction) -> dict[str, Any]:
         references = self.model.references if self.model else []
+        notes = [*self.notes, *self._hierarchy.notes, *query.sample.uns["notes"], *prepared.notes]
+        notes += [
+            *answer.notes,
+            *empty_cells_note(0 if answer.empty is None else answer.empty.sum()),
+        ]
         return {
             "method": self.name,
             "parameters": self.spec.params,
             "seed": self.seed,
             "references": [one["name"] for one in references],
             "credits": [one["credit"] for one in references],
-            "cells": n_cells,
-            "genes": query.n_vars,
-            "matrix": query.uns["matrix"],
-            "notes": [*self.notes, *query.uns["notes"]],
+            "cells": query.n_obs,
+            "genes": query.sample.n_vars,
+            "matrix": query.sample.uns["matrix"],
+            "matched_genes": prepared.rules,
+            "seconds": answer.seconds,
+            "notes": notes,
             "version": metadata.version("annobench"),
         }
-
-    @staticmethod
-    def _pair(model: Model, query: AnnData, about: dict, counted: np.ndarray | None = None) -> Pair:
-        cells = model.cells  # whose `var` must stay as it is for the next query
-        reference = AnnData(cells.X, cells.obs, cells.var.copy(), cells.uns, obsm=dict(cells.obsm))
-        pair = pair_up(reference, query, counted)
-        about["matched_genes"], about["notes"] = pair.rules, about["notes"] + pair.notes
-        return pair
 
     @contextmanager
     def _failing(self) -> Iterator[None]:
         try:
-            with redirect_stdout(sys.stderr):
-                yield
+            yield
         except InputError as error:
             raise type(error)(f"{self.name}: {error}") from error
         except Exception as error:
             if not (self.spec.tool or isinstance(error, ChildProcessError)):
                 raise  # the traceback of a user's own method is theirs to read
-            raise InputError(f"{self.name} failed: {outcome_of(error).reason}") from error
+            cause = " ".join(str(error).split())
+            raise InputError(f"{self.name} failed: {type(error).__name__}: {cause}") from error
 
 
-def _annotation(
-    prediction: Prediction,
-    cells: pd.Index,
-    record: dict[str, Any],
-    sample: AnnData,
-    rows: np.ndarray,
-    reference: AnnData | None,
-    markers: Markers | None,
-) -> Annotation:
-    table, scores = as_table(prediction), prediction.scores
-    if "nearest" not in table:
-        table["nearest"] = table["label"]
-        if scores is not None and scores.shape[1]:
-            is_open = table["label"].isna().to_numpy() & scores.notna().any(axis=1).to_numpy()
-            table.loc[is_open, "nearest"] = scores[is_open].idxmax(axis=1).to_numpy()
-    sample.obs = table.iloc[rows].set_axis(sample.obs_names)
-    record["notes"] += empty_cells_note(0 if prediction.empty is None else prediction.empty.sum())
-    if "status" in table:
-        record["misfit"] = _misfit(
-            table["status"], "reference" if markers is None else "marker list"
-        )
-        record["notes"][:0] = filter(None, [record["misfit"]])
-    if "novel_group" in table:
-        record["novel_groups"] = describe_novel_groups(table, sample, reference)
-    score_columns = [] if scores is None else [f"score_{name}" for name in scores]
-    return Annotation(table.set_axis(cells), score_columns, record, sample, reference, markers)
+def _clusters(table: pd.DataFrame, query: CountBlocks, prepared: Prepared) -> pd.DataFrame:
+    evidence = query.cells_at(evidence_rows(query.obs["cluster"], query.keys))
+    evidence = prepared.with_its_genes(evidence)
+    return describe_clusters(
+        table, query.obs["cluster"], evidence, prepared.reference, prepared.markers
+    )
 
 
-def _misfit(status: pd.Series, source: str) -> str:
+def _sampled(table: pd.DataFrame, query: CountBlocks, prepared: Prepared) -> AnnData:
+    """With the user's own map of the cells as `obsm["map"]`, if there is one."""
+    obs = query.obs.iloc[query.rows].set_axis(prepared.sample.obs_names)
+    answers = table.iloc[query.rows].set_axis(obs.index).drop(columns=obs.columns, errors="ignore")
+    sample = AnnData(prepared.sample.X, obs.join(answers), prepared.sample.var)
+    for name in MAPS:
+        places = query.embedding(name, query.rows)
+        if places is not None and places.ndim == 2 and places.shape[1] > 1:
+            sample.obsm["map"], sample.uns["map"] = places[:, :2].astype(float), name
+            break
+    return sample
+
+
+def _as_categories(design: pd.DataFrame) -> pd.DataFrame:
+    columns = {}
+    for name, values in design.items():
+        codes, distinct = pd.factorize(values, use_na_sentinel=False)
+        texts = as_text(pd.Series(distinct)).replace("", NO_VALUE)
+        columns[name] = pd.Categorical(texts, natsorted(set(texts))).take(codes)
+    return pd.DataFrame(columns, design.index)
+
+
+def _with_nearest(prediction: Prediction) -> pd.DataFrame:
+    """Where the method does not say, the nearest type is the label or else the best score's."""
+    table, scores = prediction.as_table(), prediction.scores
+    if "nearest" in table:
+        return table
+    nearest = np.array(prediction.labels, dtype=object)
+    if scores is not None and scores.shape[1]:
+        is_open = pd.isna(nearest) & scores.notna().any(axis=1).to_numpy()
+        nearest[is_open] = scores[is_open].idxmax(axis=1).to_numpy()
+    table.insert(1 + ("confidence" in table), "nearest", nearest)
+    return table
+
+
+def _misfit(status: pd.Series, has_reference: bool) -> str:
+    source = "reference" if has_reference else "marker list"
     share = (status == "novel").sum() / max(1, (status != "empty").sum())
     text = (
         f"The {source} does not fit this sample: {share:.0%} of its cells are of none of its types."
     )
-    return text if share > 0.5 else ""
+    return text if share > MISFIT_SHARE else ""

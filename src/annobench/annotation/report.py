@@ -9,73 +9,151 @@ import anndata
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from annobench.annotation import pictures
+from annobench.annotation.cell_map import umap
+from annobench.annotation.composition import composition
+from annobench.annotation.evidence import profiles, readable_names, type_markers
 from annobench.annotation.labelling import Annotation, Labeller
-from annobench.annotation.summary import counts_by_type
+from annobench.annotation.summary import NO_TYPE, counts_by_type
 from annobench.methods.contract import Markers
 from annobench.project import PACKAGE
 from annobench.support.figure_style import RC
 from annobench.support.files import atomic
+from annobench.tables import safe_for_spreadsheets
 
 DRAWN_CELLS = 4000
 PIXELS_PER_INCH = 140
+EVIDENCE_GENES = 6
+_DESIGN = ["sample", "condition"]
 
 
 class Report:
-    def __init__(self, labeller: Labeller, n_samples: int) -> None:
-        self._labeller, self._drawn_each = labeller, max(50, DRAWN_CELLS // n_samples)
-        self._samples: dict[str, dict] = {}
+    def __init__(self, n_samples: int) -> None:
+        self._drawn_each = max(50, DRAWN_CELLS // n_samples)
+        self._records: dict[str, dict] = {}
         self._cells: dict[str, AnnData] = {}
-        self._first: tuple[AnnData | None, Markers | None] | None = None
-        self.failures: dict[str, str] = {}
+        self._compositions: list[pd.DataFrame] = []
+        self._evidence: list[pd.DataFrame] = []
 
     def add(self, name: str, annotation: Annotation) -> None:
-        self._samples[name] = annotation.record | {"counts": counts_by_type(annotation.table)}
-        cells = annotation.sample
-        rows = np.random.default_rng(0).permutation(cells.n_obs)[: self._drawn_each]
-        self._cells[name] = cells[rows].copy()
-        self._first = self._first or (annotation.reference, annotation.markers)
-
-    def write(self, path: Path) -> None:
-        assert self._first is not None
-        cells = anndata.concat(
-            self._cells, join="outer", label="sample", index_unique="-", merge="first"
+        table, design = annotation.table, annotation.design
+        self._records[name] = annotation.record | {"counts": counts_by_type(table)}
+        self._compositions.append(composition(table["label"], design, name))
+        self._evidence.append(
+            _evidence(annotation.sample, annotation.reference, annotation.markers)
         )
-        counts = {name: sample["counts"] for name, sample in self._samples.items()}
-        composition = pd.DataFrame({name: one["cells"] for name, one in counts.items()}).fillna(0)
-        totals = pd.concat(counts.values()).groupby(level=0, sort=False).sum().astype(int)
-        totals = totals.sort_values("cells", ascending=False, kind="stable")
+        # The sample's order follows from the cells' content, and so is as good as random.
+        cells = annotation.sample[: self._drawn_each].copy()
+        cells.obs = cells.obs.assign(sample=cells.obs.get("group", name), file=name)
+        self._cells[name] = cells
+
+    def write(self, path: Path, labeller: Labeller, failures: dict[str, str]) -> None:
+        cells = anndata.concat(self._cells, join="outer", index_unique="-", merge="first")
+        counts = pd.concat([record["counts"] for record in self._records.values()])
+        totals = counts.groupby(level=0, sort=False).sum().astype(int)
+        order = totals["cells"].where(totals.index != NO_TYPE, -1)
+        totals = totals.loc[order.sort_values(ascending=False, kind="stable").index]
+        samples = self._composition(totals.index)
+        places, own_map = self._places(cells)
+        colours = pictures.type_colours(totals.index)
+        names = samples.filter(_DESIGN).astype(str).agg(", ".join, axis=1)
+        by_sample = samples.drop(columns=_DESIGN, errors="ignore").set_axis(names).T
         with rc_context(RC):
-            colours = pictures.type_colours(totals.index)
             figures = {
-                "maps": pictures.maps(cells, colours),
-                "composition": [pictures.composition(composition, colours)],
-                "markers": pictures.marker_dots(cells, *self._first, totals.index),
+                "types": [pictures.type_map(places, cells.obs, colours)],
+                "maps": pictures.small_maps(places, cells.obs),
+                "composition": [pictures.composition_bars(by_sample, colours)],
             }
             images = {name: [*map(_image, drawn)] for name, drawn in figures.items()}
-        templates = Environment(
-            loader=FileSystemLoader([Path(__file__).parent, PACKAGE / "bench/report/templates"]),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        templates.filters["number"] = "{:,}".format
-        page = templates.get_template("report.html").render(
-            labeller=self._labeller,
-            samples=self._samples,
-            failures=self.failures,
+        counts_file = safe_for_spreadsheets(samples).to_csv(index=False).encode()
+        page = _template().render(
+            labeller=labeller,
+            files=self._records,
+            failures=failures,
             totals=totals,
+            colours=colours,
+            n_samples=len(samples),
+            by_condition=_percents_by_condition(samples),
+            counts_file=b64encode(counts_file).decode(),
+            evidence=_pooled(self._evidence),
             drawn=cells.n_obs,
+            own_map=own_map,
             images=images,
             version=metadata.version("annobench"),
         )
         with atomic(path) as partial:
             partial.write_text(page, encoding="utf-8")
+
+    def _composition(self, types: pd.Index) -> pd.DataFrame:
+        """Of all files, with each condition's samples together."""
+        samples = pd.concat(self._compositions, ignore_index=True)
+        design = samples.filter(_DESIGN).astype(str)
+        if design.duplicated().any():  # two files use the same names for their samples
+            files = np.repeat(list(self._records), [len(one) for one in self._compositions])
+            design["sample"] = pd.Series(files) + " " + design["sample"]
+        counts = samples.drop(columns=design.columns).fillna(0).astype(int)
+        counts = counts[
+            [*types.intersection(counts.columns, sort=False), *counts.columns.difference(types)]
+        ]
+        samples = pd.concat([design, counts], axis=1)
+        return samples.sort_values("condition", kind="stable") if "condition" in design else samples
+
+    def _places(self, cells: AnnData) -> tuple[np.ndarray, str]:
+        """With the name of the user's own map. Those of several files can't be joined."""
+        first, *others = self._cells.values()
+        if not others and "map" in first.obsm and np.isfinite(first.obsm["map"]).all():
+            return first.obsm["map"], first.uns["map"]
+        return umap(cells), ""
+
+
+def _template() -> Template:
+    templates = Environment(
+        loader=FileSystemLoader([Path(__file__).parent, PACKAGE / "support"]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["number"] = "{:,}".format
+    templates.filters["percent"] = lambda share: "" if pd.isna(share) else f"{share:.0%}"
+    templates.filters["text"] = lambda value: "" if pd.isna(value) else value
+    return templates.get_template("report.html")
+
+
+def _percents_by_condition(samples: pd.DataFrame) -> pd.DataFrame | None:
+    if "condition" not in samples:
+        return None
+    counts = samples.drop(columns="sample").groupby("condition").sum().T
+    return 100 * counts / counts.sum()
+
+
+def _evidence(cells: AnnData, reference: AnnData | None, markers: Markers | None) -> pd.DataFrame:
+    """For each type's markers, in how many of its cells and of the other cells they are seen."""
+    labels = cells.obs["label"].astype(object)
+    detected, names = profiles(cells, labels)[1], readable_names(cells.var)
+    overall = pd.Series(cells.X.getnnz(axis=0), cells.var_names)
+    rows = []
+    for name, genes in type_markers(cells.var, reference, markers, EVIDENCE_GENES).items():
+        if size := int((labels == name).sum()):
+            for gene in genes:
+                seen = size * detected.loc[name, gene]
+                rows.append(
+                    (name, names[gene], seen, size, overall[gene] - seen, len(labels) - size)
+                )
+    return pd.DataFrame(rows, columns=["type", "gene", "seen", "of", "elsewhere", "of_others"])
+
+
+def _pooled(evidence: list[pd.DataFrame]) -> dict[str, list[tuple[str, float, float]]]:
+    sums = pd.concat(evidence).groupby(["type", "gene"], sort=False).sum()
+    genes: dict[str, list[tuple[str, float, float]]] = {}
+    for (name, gene), row in sums.iterrows():
+        elsewhere = max(0, row["elsewhere"]) / max(1, row["of_others"])
+        genes.setdefault(name, []).append((gene, row["seen"] / row["of"], elsewhere))
+    return {name: own[:EVIDENCE_GENES] for name, own in genes.items()}
 
 
 def _image(figure: Figure) -> dict:

@@ -1,50 +1,91 @@
-"""Labels as a CSV file, or in a copy of the query. A fault in writing loses none of them."""
+"""The one writer: labels into an AnnData or a file. A fault in writing loses none of them."""
 
-import io
 import itertools
 import json
-import math
-import shutil
+import re
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import anndata
-import h5py
 import pandas as pd
 from anndata import AnnData
-from anndata.io import read_elem, write_elem
+from anndata.io import write_elem
 
+from annobench.annotation.formats import CELLXGENE_COLUMN, CSV_FORMATS, cellxgene_terms
+from annobench.annotation.h5ad_copy import copy_of, safe_name
 from annobench.annotation.labelling import Annotation
 from annobench.errors import InputError
-from annobench.io.on_disk import current_zarr, is_current_h5ad
-from annobench.io.readers import read_any
 from annobench.support.caches import cache_folder
-from annobench.support.files import atomic, clear_abandoned
-from annobench.support.threads import blocks
 from annobench.tables import write_table
 
 KEY = "annobench"
-COPIED_VALUES = 2**24
-_CONTAINERS = ("csr_matrix", "csc_matrix", "raw", "dict")
-_ONLY_KEYED = ["nearest", "novelty", "status", "runner_up", "novel_group"]
+SIDE_TABLES = ("clusters", "composition")  # of the record; each is a file beside the labels
+_ENDINGS = {"label": "", "cluster_label": "_cluster"}
+_ONLY_KEYED = [
+    *("nearest", "novelty", "status", "runner_up", "novel_group"),
+    *("ontology_id", "broad", "cluster_label"),
+]
+# What any built-in method may have written after the key.
+_OUR_ENDINGS = re.compile(
+    "|".join([*_ONLY_KEYED, "confidence|cluster|votes|label1|agreement|level_.+|label_.+"])
+)
 
 
-def write_annotation(annotation: Annotation, query: Path, out: Path, cache: Path) -> list[str]:
-    """Gives notes for the user. The query is only read."""
-    clear_abandoned(out.parent)
+def store(annotation: Annotation, cells: AnnData, key: str) -> None:
+    """In place of an earlier result under that key, none of which may linger."""
+    columns = _keyed_columns(annotation, key)
+    cells.obs = cells.obs.drop(columns=_earlier_columns(cells, key)).assign(**columns)
+    cells.obsm.pop(f"{key}_scores", None)
+    record = annotation.record | {"columns": [*columns]}
+    if annotation.score_columns:
+        # An array, since a column such as "NK/T cells" can't be saved in an h5ad file.
+        cells.obsm[f"{key}_scores"] = annotation.table[annotation.score_columns].to_numpy()
+        record["types"] = [name.removeprefix("score_") for name in annotation.score_columns]
+    cells.uns[key] = _storable(record)
+
+
+def _earlier_columns(cells: AnnData, key: str) -> list[str]:
+    earlier = cells.uns.get(key)
+    if isinstance(earlier, Mapping) and "columns" in earlier:
+        return [name for name in earlier["columns"] if name.startswith(key) and name in cells.obs]
+    if f"{key}_nearest" not in cells.obs:  # which every result has
+        return []
+    # `anndata.concat` keeps the columns and drops the record.
+    names = [name for name in map(str, cells.obs) if name.startswith(f"{key}_")]
+    return [name for name in names if _OUR_ENDINGS.fullmatch(name.removeprefix(f"{key}_"))]
+
+
+def side_table(out: Path, name: str) -> Path:
+    return out.with_name(f"{out.stem}.{name}.csv")
+
+
+def write_annotation(
+    annotation: Annotation,
+    query: AnnData | Path,
+    out: Path,
+    key: str,
+    layout: str | None,
+    cache: Path,
+) -> list[str]:
+    """Gives notes for the user. `layout` names another program's."""
+    notes = []
     try:
         if out.suffix == ".h5ad":
-            return _write_h5ad(annotation, query, out)
-        _write_csv(annotation, out)
+            notes = _write_h5ad(annotation, query, out, key, layout == "cellxgene")
+        elif layout:
+            write_table(CSV_FORMATS[layout](annotation.table, key), out)
+        else:
+            _write_csv(annotation, out)
+        for name in annotation.record.keys() & SIDE_TABLES:
+            write_table(annotation.record[name], side_table(out, name))
     except Exception as error:
         cause = error.strerror if isinstance(error, OSError) else " ".join(str(error).split())
         raise InputError(
             f"{out} can't be written: {cause}. {_rescue(annotation, out, cache)}"
         ) from error
-    return []
+    return notes
 
 
 def _write_csv(annotation: Annotation, out: Path) -> None:
@@ -64,132 +105,72 @@ def _rescue(annotation: Annotation, out: Path, cache: Path) -> str:
     return "There is no room for the labels in the cache or the temporary folder either."
 
 
-def _write_h5ad(annotation: Annotation, query: Path, out: Path) -> list[str]:
+def _write_h5ad(
+    annotation: Annotation, query: AnnData | Path, out: Path, wanted: str, for_cellxgene: bool
+) -> list[str]:
     """The query as it was, with new columns in `obs`. None of its own is replaced."""
-    with atomic(out) as partial, anndata.settings.override(allow_write_nullable_strings=True):
-        if is_current_h5ad(query):
-            shutil.copyfile(query, partial)
-        else:
-            with _hdf5(partial, "w") as file:
-                if (store := current_zarr(query)) is not None:
-                    _copy(store, file)
-                else:
-                    write_elem(file, "/", _writable(read_any(query)))
-        with _hdf5(partial, "r+") as file:
-            obs = file["obs"]
-            if "uns" not in file:
-                write_elem(file, "uns", {})
-            # The record of an earlier call stays, as its columns do.
-            key = _free_key(annotation, {*obs, *file["uns"]})
-            columns, notes = _new_columns(annotation, key, set(obs))
-            for name, values in columns.items():
-                write_elem(obs, name, values)
-            obs.attrs["column-order"] = [*obs.attrs["column-order"], *columns]
-            write_elem(file["uns"], key, storable(annotation.record | {"columns": [*columns]}))
+    with copy_of(query, out) as file:
+        obs, notes = file["obs"], []
+        # The record of an earlier call stays, as its columns do.
+        key = _free_key(annotation, wanted, {*obs, *file["uns"]})
+        plain, is_prefixed = _plain_columns(annotation, set(obs))
+        columns = _keyed_columns(annotation, key) | plain
+        if is_prefixed or key != wanted:
+            notes.append(f"The query has such columns already. The new labels are in {key!r}.")
+        if for_cellxgene and CELLXGENE_COLUMN in obs:
+            notes.append(f"The query keeps its {CELLXGENE_COLUMN}; ours is {key}_ontology_id.")
+        elif for_cellxgene:
+            columns[CELLXGENE_COLUMN] = cellxgene_terms(annotation.table)
+        for name, values in columns.items():
+            write_elem(obs, name, values)
+        obs.attrs["column-order"] = [*obs.attrs["column-order"], *columns]
+        write_elem(file["uns"], key, _storable(annotation.record | {"columns": [*columns]}))
     return notes
 
 
-def _copy(source: Any, target: h5py.Group) -> None:
-    """A zarr group, with its matrices in pieces."""
-    target.attrs.update(source.attrs)
-    for name in source:
-        part = source[name]
-        if part.attrs.get("encoding-type") in _CONTAINERS:
-            _copy(part, target.create_group(name))
-        elif getattr(part, "ndim", 0) and part.dtype.kind in "biuf":
-            copy = target.create_dataset(name, part.shape, part.dtype)
-            copy.attrs.update(part.attrs)
-            for rows in blocks(
-                len(copy), max(1, COPIED_VALUES // math.prod(part.shape[1:] or [1]))
-            ):
-                copy[rows] = part[rows]
-        else:
-            write_elem(target, name, read_elem(part))
+def _keyed(key: str, name: str) -> str:
+    return key + _ENDINGS.get(name, f"_{safe_name(name)}")
 
 
-def _writable(data: AnnData) -> AnnData:
-    data.uns.pop("labels_from_table", None)
-    for frame in (data.obs, data.var, *([data.raw.var] if data.raw else [])):
-        # anndata keeps `_index` for itself, and HDF5 reads a slash as a folder.
-        frame.columns = [_safe("features" if name == "_index" else name) for name in frame]
-        frame.index.name = None
-        for name in frame.select_dtypes(object):
-            frame[name] = pd.Categorical(frame[name].map(str, na_action="ignore"))
-    return data
-
-
-def _safe(name: object) -> str:
-    return str(name).replace("/", "∕")
-
-
-def keyed_columns(annotation: Annotation, key: str) -> dict[str, Any]:
+def _keyed_columns(annotation: Annotation, key: str) -> dict[str, Any]:
     """For `obs`: the label under `key`, and all but the types' scores under `key_NAME`."""
     table = annotation.table.drop(columns=annotation.score_columns)
-    return {
-        key if name == "label" else f"{key}_{_safe(name)}": for_obs(table[name]) for name in table
-    }
+    return {_keyed(key, name): _for_obs(table[name]) for name in table}
 
 
-def _free_key(annotation: Annotation, taken: set[str]) -> str:
-    keys = (KEY if number == 1 else f"{KEY}_{number}" for number in itertools.count(1))
-    ends = ["", *(f"_{_safe(name)}" for name in annotation.table if name != "label")]
-    return next(key for key in keys if taken.isdisjoint(key + end for end in ends))
+def _free_key(annotation: Annotation, wanted: str, taken: set[str]) -> str:
+    keys = (wanted if number == 1 else f"{wanted}_{number}" for number in itertools.count(1))
+    return next(
+        key for key in keys if taken.isdisjoint(_keyed(key, one) for one in annotation.table)
+    )
 
 
-def _new_columns(annotation: Annotation, key: str, taken: set[str]) -> tuple[dict, list[str]]:
-    """Under `key`, and also under the CSV file's names, which users' scripts read."""
+def _plain_columns(annotation: Annotation, taken: Collection[str]) -> tuple[dict[str, Any], bool]:
+    """Under the CSV file's names, which users' scripts read; and whether those were taken."""
     table = annotation.table.drop(columns=_ONLY_KEYED, errors="ignore")
-    names, prefix = table.columns.map(_safe), ""
+    names, prefix = table.columns.map(safe_name), ""
     while (prefix + names).isin(taken).any():
         prefix += f"{KEY}_"
-    plain = {prefix + name: for_obs(table[old]) for name, old in zip(names, table, strict=True)}
-    note = f"The query has such columns already. The new labels are in {key!r}."
-    return keyed_columns(annotation, key) | plain, [note] if prefix or key != KEY else []
+    columns = {prefix + name: _for_obs(table[old]) for name, old in zip(names, table, strict=True)}
+    return columns, bool(prefix)
 
 
-def for_obs(values: pd.Series) -> Any:
-    if values.dtype == object:
-        return pd.Categorical(values.map(str, na_action="ignore"))
-    return values.array if isinstance(values.dtype, pd.CategoricalDtype) else values.to_numpy()
+def _for_obs(values: pd.Series) -> Any:
+    if pd.api.types.is_numeric_dtype(values):
+        return values.to_numpy()
+    categories = values.astype("category").array
+    return categories.rename_categories(pd.Index(categories.categories.map(str), dtype=object))
 
 
-def storable(value: Any) -> Any:
+def _storable(value: Any) -> Any:
     """In the types that an h5ad holds. Anything else becomes JSON text."""
     if isinstance(value, Mapping):
-        return {_safe(key): storable(one) for key, one in value.items()}
+        return {safe_name(key): _storable(one) for key, one in value.items()}
+    if isinstance(value, pd.DataFrame):
+        return value.rename(columns=safe_name)
     is_plain_list = isinstance(value, list) and any(
         all(isinstance(one, kind) for one in value) for kind in (str, (int, float))
     )
-    if is_plain_list or isinstance(value, str | int | float | pd.DataFrame):
+    if is_plain_list or isinstance(value, str | int | float):
         return value
     return json.dumps(value, default=str)
-
-
-class _Forgiving(io.FileIO):
-    """HDF5 crashes the process after a failed write, so the fault is kept until it has finished."""
-
-    fault: OSError | None = None
-
-    def write(self, data: Any) -> int:
-        rest = memoryview(data).cast("B")
-        size = len(rest)
-        try:
-            while rest and not self.fault:
-                rest = rest[super().write(rest) :]
-        except OSError as error:
-            self.fault = error
-        return size
-
-    def truncate(self, size: int | None = None) -> int:
-        return 0 if self.fault else super().truncate(size)
-
-
-@contextmanager
-def _hdf5(path: Path, mode: str) -> Iterator[h5py.File]:
-    with _Forgiving(path, "w+" if mode == "w" else mode) as stream:
-        try:
-            with h5py.File(stream, mode) as file:
-                yield file
-        finally:
-            if stream.fault:
-                raise stream.fault

@@ -1,46 +1,53 @@
 """A study of cells that are in memory: they are written to files for the workflow."""
 
+import hashlib
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import anndata
 import pandas as pd
 import yaml
 from anndata import AnnData
 
 from annobench.bench.config.load import load_study
 from annobench.bench.plan.launch import launch
+from annobench.bench.plan.outdir import outdir_problems
 from annobench.errors import InputError
-from annobench.io.counts import extract_counts
+from annobench.io.blocks import open_counts
 from annobench.io.load import DONOR_COLUMNS
 from annobench.io.user_tables import find_column, get_column
-from annobench.support.files import atomic
+from annobench.settings import section_of
 from annobench.tables import read_table
+
+TERM_COLUMN = "cell_type_ontology_term_id"  # tells whether `unknown` is a label
 
 
 def run_study(
     cells: Mapping[str, AnnData | str | PathLike],
-    columns: dict[str, str | None],
+    keys: dict[str, Any],
     run: dict[str, list[str]],
     config: dict[str, Any],
     cores: int | None,
     outdir: str | PathLike | None,
 ) -> pd.DataFrame:
-    """Gives the scores. Without an `outdir`, nothing is drawn or kept."""
+    """Gives the scores. Each dataset gets `keys`. Without an `outdir`, nothing is drawn or kept."""
     has_own_keys = bool(config.keys() - {"seed"})
     with TemporaryDirectory(prefix="annobench-") as scratch:
         folder = Path(outdir).expanduser().absolute() if outdir else Path(scratch, "results")
-        inputs = folder.with_name(f"{folder.resolve().name}-inputs")
-        datasets = {
-            name: _dataset(source, columns, inputs / f"{name}.h5ad")
-            for name, source in cells.items()
-        }
+        for problem in outdir_problems(folder):
+            raise InputError(problem)
+        given = {key: value for key, value in keys.items() if value is not None}
+        datasets = section_of(config, "datasets")
+        for name, source in cells.items():
+            entry = {**datasets.get(name, {}), **given}
+            datasets[name] = _dataset(source, entry, folder / "work" / "inputs", name)
         pairs = {"pair": {"reference": "reference", "query": "query"}} if "query" in cells else {}
         config = config | {
             "outdir": str(folder),
-            "datasets": config.get("datasets", {}) | datasets,
+            "datasets": datasets,
             "pairs": config.get("pairs", {}) | pairs,
             "run": {"datasets": ["reference"], "pairs": list(pairs)} | config.get("run", {}) | run,
         }
@@ -54,19 +61,30 @@ def run_study(
         return read_table(folder / "tables" / "scores.csv")
 
 
-def _dataset(source: AnnData | str | PathLike, columns: dict[str, Any], path: Path) -> dict:
-    columns = {key: value for key, value in columns.items() if value}
+def _dataset(
+    source: AnnData | str | PathLike, entry: dict[str, Any], folder: Path, name: str
+) -> dict:
+    """The config's entry for these cells."""
     if not isinstance(source, AnnData):
-        return {"path": str(Path(source).expanduser().absolute()), **columns}
-    source = source.to_memory() if source.isbacked else source
-    counts = extract_counts(source, columns.pop("layer", None), [])
-    counts.obs_names = source.obs_names.astype(str).rename(None)
-    kept = {key: get_column(source.obs, name, key) for key, name in columns.items()}
-    if "group" not in kept and (donor := find_column(source.obs, *DONOR_COLUMNS)):
-        kept["donor"] = source.obs[donor]
-    for key, values in kept.items():
-        counts.obs[key] = pd.Categorical(values.astype(object).map(str, na_action="ignore"))
+        return entry | {"path": str(Path(source).expanduser().absolute())}
+    with open_counts(source, layer=entry.pop("layer", None)) as blocks:
+        counts = blocks.whole()
+    found = [find_column(source.obs, *DONOR_COLUMNS), find_column(source.obs, TERM_COLUMN)]
+    columns = {column: source.obs[column] for column in filter(None, found)}
+    columns |= {one: get_column(source.obs, one, "subset") for one in entry.get("subset", {})}
+    for key in entry.keys() & {"label", "group"}:
+        columns[key], entry[key] = get_column(source.obs, entry[key], key), key
+    for column, values in columns.items():
+        counts.obs[column] = pd.Categorical(values.astype(object).map(str, na_action="ignore"))
     counts.uns = {}
-    with atomic(path) as partial:
-        counts.write_h5ad(partial)
-    return {"path": str(path)} | {key: key for key in columns}
+    counts.obsm = {
+        key: one for key, one in counts.obsm.items() if key in entry.get("embeddings", [])
+    }
+    # Named by its content, so that it replaces no other file.
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder) as scratch:
+        with anndata.settings.override(allow_write_nullable_strings=True):
+            counts.write_h5ad(written := Path(scratch, "cells.h5ad"))
+        with written.open("rb") as file:
+            path = folder / f"{name}-{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}.h5ad"
+        return entry | {"path": str(written.replace(path))}

@@ -71,7 +71,19 @@ def build_parser() -> argparse.ArgumentParser:
             "--method", metavar="M", help="adaptive by default; see `annobench methods`"
         )
         command.add_argument(
-            "--label", default="cell_type", metavar="COLUMN", help="the references' label column"
+            "--label",
+            **words,
+            metavar="COLUMN",
+            help="the references' label column, by default cell_type; or several, coarse to fine",
+        )
+        command.add_argument(
+            "--rename-labels",
+            type=Path,
+            metavar="FILE",
+            help="new names for those labels: a table with the columns cluster and label",
+        )
+        command.add_argument(
+            "--reference-sample", metavar="COLUMN", help="the references' column of donors"
         )
         command.add_argument(
             "--reference-layer", metavar="NAME", help="the references' counts: X, raw or a layer"
@@ -80,7 +92,8 @@ def build_parser() -> argparse.ArgumentParser:
             "--param", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
         )
 
-    several: dict[str, Any] = {"action": "extend", "nargs": "+", "type": Path, "default": []}
+    words: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+    several = words | {"type": Path}
     train = add("train", "Save a model, so that labelling needs the references no more.")
     add_learning(train)
     train.add_argument("--out", required=True, type=Path, metavar="FILE", help="the model")
@@ -89,10 +102,16 @@ def build_parser() -> argparse.ArgumentParser:
     annotate.add_argument("--query", required=True, **several, metavar="Q", help="cells to label")
     add_learning(annotate)
     annotate.add_argument("--model", type=Path, metavar="FILE", help="from `annobench train`")
-    annotate.add_argument("--markers", type=Path, metavar="FILE", help="a marker table or database")
+    annotate.add_argument(
+        "--markers", metavar="FILE_OR_NAME", help="a marker table, or a set such as panglaodb-2019"
+    )
     annotate.add_argument(
         "--species", type=str.lower, choices=["human", "mouse"], help="chooses a database's rows"
     )
+    annotate.add_argument("--tissue", **words, metavar="NAME", help="chooses a database's rows")
+    annotate.add_argument("--sample", metavar="COLUMN", help="each cell's sample or donor")
+    annotate.add_argument("--condition", metavar="COLUMN", help="each cell's treatment or disease")
+    annotate.add_argument("--clusters", metavar="COLUMN", help="your clusters; each gets a label")
     annotate.add_argument("--layer", metavar="NAME", help="the query's counts: X, raw or a layer")
     annotate.add_argument(
         "--orientation", choices=["genes_by_cells", "cells_by_genes"], help="of a query in CSV"
@@ -104,6 +123,9 @@ def build_parser() -> argparse.ArgumentParser:
         type=Path,
         metavar="FILE_OR_FOLDER",
         help="a .csv or .h5ad file, or a folder for a CSV file of each sample",
+    )
+    annotate.add_argument(
+        "--format", choices=["loupe", "xenium", "cellxgene"], help="write --out for that program"
     )
     annotate.add_argument("--report", type=Path, metavar="FILE.html", help="a page with pictures")
     return parser

@@ -1,15 +1,27 @@
 """Options that several commands share."""
 
+from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from annobench.bench.config.load import load_study
-from annobench.bench.config.study import Study
 from annobench.errors import InputError
 from annobench.project import CONFIGS
 from annobench.support.config_files import read_config
+
+if TYPE_CHECKING:
+    from annobench.bench.config.study import Study
+    from annobench.reference.training import References
+
+# How messages name each setting.
+OPTIONS = {
+    name: f"--{name.replace('_', '-')}"
+    for name in (
+        *("query", "reference", "model", "markers", "layer", "reference_layer", "orientation"),
+        *("species", "tissue", "out", "report"),
+    )
+}
 
 
 def config_path(given: Path) -> Path:
@@ -29,8 +41,22 @@ def config_from(configfiles: list[Path]) -> dict[str, Any]:
     return config
 
 
-def study_from(configfiles: list[Path]) -> Study:
+def study_from(configfiles: list[Path]) -> "Study":
+    from annobench.bench.config.load import load_study
+
     return load_study(config_from(configfiles))
+
+
+def references_from(given: Namespace) -> "References":
+    from annobench.reference.training import References, read_renames  # `run` needs no pandas
+
+    return References(
+        given.reference,
+        given.label or ["cell_type"],
+        given.reference_layer,
+        given.reference_sample,
+        read_renames(given.rename_labels),
+    )
 
 
 def params_from(settings: list[str]) -> dict[str, Any]:

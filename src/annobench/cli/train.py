@@ -3,34 +3,27 @@
 import signal
 from argparse import Namespace
 
-from annobench.annotation.own_outputs import check_replaceable, remember_as_ours
+from annobench.annotation.own_outputs import check_apart
 from annobench.cli.messages import describe_references, tell
-from annobench.cli.options import params_from, study_from
+from annobench.cli.options import OPTIONS, config_from, params_from, references_from
 from annobench.errors import InputError, offering
-from annobench.reference.training import DEFAULT_METHODS, train_model
+from annobench.reference.model import check_replaceable
+from annobench.reference.training import train_model
+from annobench.settings import load_settings
 
 
-def main(arguments: Namespace) -> None:
+def main(given: Namespace) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial file is removed
-    if not arguments.reference:
+    if not given.reference:
         raise InputError("train needs a labelled --reference")
-    study = study_from(arguments.configfile)
-    if arguments.out.exists() and any(
-        path.exists() and path.samefile(arguments.out) for path in arguments.reference
-    ):
-        raise InputError("--out would overwrite the reference; choose another name")
-    check_replaceable(arguments.out, study.cache)
-    with offering(layer="--reference-layer"):
-        model = train_model(
-            study,
-            arguments.reference,
-            method=arguments.method or DEFAULT_METHODS["reference"],
-            params=params_from(arguments.param),
-            label=arguments.label,
-            layer=arguments.reference_layer,
-        )
+    with offering(**OPTIONS | {"layer": "--reference-layer"}):
+        settings, references = load_settings(config_from(given.configfile)), references_from(given)
+        inputs = [("reference", path) for path in references.input_files(settings)]
+        check_apart(given.out, inputs, "--out")
+        check_replaceable(given.out)
+        method = given.method or "adaptive"
+        model = train_model(settings, references, method, params_from(given.param))
     describe_references(model)
     tell(model.notes)
-    model.save(arguments.out)
-    remember_as_ours(arguments.out, study.cache)
-    print(f"Saved a model of {len(model.types):,} types for {model.method}: {arguments.out}")
+    model.save(given.out)
+    print(f"Saved a model of {len(model.types):,} types for {model.method}: {given.out}")

@@ -1,19 +1,23 @@
 """Calls a method: checks that it can take the task, seeds it, and checks its answer."""
 
 import inspect
-import random
-import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
 from annobench.errors import InputError, NotApplicableError, unknown_name
 from annobench.genes.pairing import holds_counts
-from annobench.methods.contract import Markers, Prediction
-from annobench.methods.record import MethodSpec
+from annobench.io.sampling import balanced_sample, sample_of_counts
+from annobench.methods.contract import Fitted, Markers, Prediction
+from annobench.methods.record import INPUTS, MethodSpec
+from annobench.support.generators import seeded_generators
 
 
 def call_method(
@@ -26,39 +30,106 @@ def call_method(
     seed: int,
     params: dict[str, Any] | None = None,
 ) -> tuple[Prediction, float]:
-    """The prediction, and the seconds from counts in memory to labels.
+    """The prediction for one block of cells, and the seconds from counts in memory to labels.
 
     A method that needs markers and is given none gets the reference's top ten, off the clock.
     A cell with no counts in the genes that both sides share gets no type.
     """
-    has_evidence = holds_counts(query, (query if reference is None else reference).var_names)
-    if not has_evidence.any():
-        raise NotApplicableError("no query cell has a count in the shared genes")
-    if not has_evidence.all():
-        query = query[has_evidence].copy()
-    check_applicable(spec, reference, query)
+    spec, start = spec.model_copy(update={"params": spec.params | (params or {})}), perf_counter()
+    if spec.fits:
+        if reference is not None:
+            reference = balanced_sample(reference, spec.most_reference_cells)
+        sample = query[sample_of_counts(query)].copy()
+        predictor = Predictor(spec, function, reference, markers, sample, seed)
+        counts = query.X[:, predictor.genes].sorted_indices()
+        return predictor.predict(counts, query.obs), perf_counter() - start
+    # Cells without a marker stay in the query: a mixture or a clustering is fitted on them too.
+    is_judged = holds_counts(query, telling_genes(reference, markers, query))
+    query, is_given = _with_evidence(query, reference)
+    given, params = _arguments(spec, function, reference, markers, query, seed)
+    cells = query.obs_names.copy()
+    with _seeded_for(spec, seed):
+        start = perf_counter()
+        answer = function(*given, query, **params)
+        seconds = perf_counter() - start
+    prediction = as_prediction(answer, cells)
+    if not is_judged.all():
+        prediction = prediction.take(np.where(is_judged, is_given.cumsum() - 1, -1))
+    return prediction, prediction.seconds or seconds
+
+
+class Predictor:
+    """A method that was fitted on a sample of the query, under `call_method`'s rules."""
+
+    def __init__(
+        self,
+        spec: MethodSpec,
+        fit: Callable[..., Fitted],
+        reference: AnnData | None,
+        markers: Markers | None,
+        sample: AnnData,
+        seed: int,
+    ) -> None:
+        sample = _with_evidence(sample, reference)[0]
+        given, params = _arguments(spec, fit, reference, markers, sample, seed)
+        with _seeded_for(spec, seed):
+            self._fitted = fit(*given, sample, **params)
+        self.genes = self._fitted.genes
+        is_telling = sample.var_names.isin(telling_genes(reference, markers, sample))
+        self._is_telling = is_telling[self.genes].astype(np.float32)
+        self._one_cell = sample.X[:1][:, self.genes], sample.obs.iloc[:1]
+
+    def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
+        """`counts` has a column for each of `genes`."""
+        is_judged = counts @ self._is_telling != 0
+        if is_judged.all():
+            answer = self._fitted.predict(counts, obs)
+        else:
+            # A block of empty droplets borrows a cell, to learn which columns an answer has.
+            given = (counts[is_judged], obs[is_judged]) if is_judged.any() else self._one_cell
+            rows = np.where(is_judged, is_judged.cumsum() - 1, -1)
+            answer = self._fitted.predict(*given).take(rows)
+        empty = ~is_judged if answer.empty is None else answer.empty
+        return replace(answer, empty=empty, notes=tuple(getattr(self._fitted, "notes", ())))
+
+
+def telling_genes(
+    reference: AnnData | None, markers: Markers | None, query: AnnData
+) -> pd.Index | list[str]:
+    """A cell that has no count in any of these gets no type."""
     if reference is None and markers is not None:
-        # These cells stay in the query: a mixture or a clustering is fitted on them too.
-        has_marker = holds_counts(query, [gene for genes in markers.values() for gene in genes])
-    else:
-        has_marker = np.ones(query.n_obs, dtype=bool)
+        return [gene for genes in markers.values() for gene in genes]
+    return (query if reference is None else reference).var_names
+
+
+def _with_evidence(query: AnnData, reference: AnnData | None) -> tuple[AnnData, np.ndarray]:
+    """The cells that have a count in the shared genes, and which those are."""
+    is_kept = holds_counts(query, (query if reference is None else reference).var_names)
+    if not is_kept.any():
+        raise NotApplicableError("no query cell has a count in the shared genes")
+    return query if is_kept.all() else query[is_kept].copy(), is_kept
+
+
+def _arguments(
+    spec: MethodSpec,
+    function: Callable,
+    reference: AnnData | None,
+    markers: Markers | None,
+    query: AnnData,
+    seed: int,
+) -> tuple[list, dict[str, Any]]:
+    """Those that come before the query, and the parameters."""
+    check_applicable(spec, reference, query)
     if spec.needs != "reference" and markers is None:
         markers = _markers_from(reference, spec)
-    given = {"reference": [reference], "markers": [markers]}.get(spec.needs, [reference, markers])
-    params = checked_params(function, spec.params | (params or {}), len(given) + 1, seed)
-    cells = query.obs_names.copy()
-    random.seed(seed)
-    np.random.seed(seed)
-    start = time.perf_counter()
-    answer = function(*given, query, **params)
-    seconds = time.perf_counter() - start
-    prediction = as_prediction(answer, cells)
-    seconds = prediction.seconds or seconds
-    if not (has_evidence.all() and has_marker.all()):
-        rows = np.full(len(has_evidence), -1)
-        rows[np.flatnonzero(has_evidence)[has_marker]] = np.flatnonzero(has_marker)
-        prediction = prediction.take(rows)
-    return prediction, seconds
+    inputs = {"reference": reference, "markers": markers}
+    given = [inputs[name] for name in INPUTS[spec.needs][:-1]]
+    return given, checked_params(function, spec.params, len(given) + 1, seed)
+
+
+def _seeded_for(spec: MethodSpec, seed: int) -> AbstractContextManager:
+    """Our own methods have generators of their own."""
+    return seeded_generators(seed) if spec.runs_users_code_here else nullcontext()
 
 
 def checked_params(function: Callable, params: dict, n_inputs: int, seed: int) -> dict[str, Any]:
@@ -128,9 +199,7 @@ def as_prediction(answer: Any, cells: pd.Index) -> Prediction:
         raise ValueError(f"returned {len(labels)} labels for {len(cells)} query cells")
     codes, distinct = pd.factorize(labels)
     text = np.array([*map(_as_text, distinct), None], dtype=object)
-    return Prediction(
-        text[codes], answer.confidence, answer.scores, answer.details, answer.empty, answer.seconds
-    )
+    return replace(answer, labels=text[codes])
 
 
 def _is_reordered(index: pd.Index, cells: pd.Index) -> bool:

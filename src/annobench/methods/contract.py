@@ -10,18 +10,26 @@ if it names that parameter. `reference` and `query` are AnnData:
 - Gene names are unique and spelled alike on both sides, but the two lists may differ.
 - `reference.obs["cell_type"]` is categorical text, with sorted categories that all occur.
 - `var` has `symbol` and `ensembl_id`. Where a dataset has them, `obs["group"]` holds codes for its
-  donors, and `obsm` its named embeddings.
+  donors, and `obsm` its named embeddings. A query can have `obs["condition"]` too.
+
+A method whose record has `in_blocks: sampled` is a class, built from the same arguments with a
+sample of the query. What it builds is `Fitted`.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 Markers = Mapping[str, Sequence[str]]
-STATUSES = ["sure", "doubtful", "novel", "empty"]  # for a column `status` among the details
+# For a column `status` among the details.
+STATUSES = ["sure", "doubtful", "novel", "empty", "altered", "doublet"]
+# All that a method may see of `obs`.
+REFERENCE_COLUMNS = ["cell_type", "group", "study"]
+QUERY_COLUMNS = ["group", "condition"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,8 @@ class Prediction:
     details: pd.DataFrame | None = None  # any other columns worth keeping
     empty: np.ndarray | None = None  # the cells that held no evidence; the harness sets it
     seconds: float | None = None  # without start-up, where it ran in another process
+    probabilities: pd.DataFrame | None = None  # a column for each type; used, but never written
+    notes: tuple[str, ...] = ()  # for the user
 
     @classmethod
     def from_codes(
@@ -50,18 +60,30 @@ class Prediction:
 
     def take(self, rows: np.ndarray) -> "Prediction":
         """These rows, where -1 is a cell without evidence."""
-        scores, details = (
-            None if table is None else table.reset_index(drop=True).reindex(rows)
-            for table in (self.scores, self.details)
+        scores, details, probabilities = (
+            None if table is None else _rows_of(table, rows)
+            for table in (self.scores, self.details, self.probabilities)
         )
-        if details is not None and "status" in details:
-            details["status"] = details["status"].mask(rows < 0, "empty")
+        if details is not None and "status" in details and (rows < 0).any():
+            status = details["status"].astype("category")
+            status = status.cat.add_categories(list({"empty"} - set(status.cat.categories)))
+            details["status"] = status.mask(rows < 0, "empty")
         confidence = None if self.confidence is None else np.append(self.confidence, np.nan)[rows]
         labels = np.append(self.labels, np.array([None]))[rows]
         empty = np.append(
             np.zeros(len(self.labels), bool) if self.empty is None else self.empty, True
         )
-        return Prediction(labels, confidence, scores, details, empty[rows])
+        tables = {"scores": scores, "details": details, "probabilities": probabilities}
+        return replace(self, labels=labels, confidence=confidence, empty=empty[rows], **tables)
+
+    def as_table(self) -> pd.DataFrame:
+        """`label`, `confidence`, the details, and last the many columns `score_TYPE`."""
+        table = pd.DataFrame({"label": self.labels})
+        if self.confidence is not None:
+            table["confidence"] = self.confidence
+        scores = None if self.scores is None else self.scores.add_prefix("score_")
+        parts = [part.reset_index(drop=True) for part in (self.details, scores) if part is not None]
+        return pd.concat([table, *parts], axis=1)
 
     @classmethod
     def joined(cls, parts: Sequence["Prediction"]) -> Self:
@@ -73,4 +95,23 @@ class Prediction:
                 return pd.concat(values, ignore_index=True)
             return None if any(one is None for one in values) else np.concatenate(values)
 
-        return cls(*map(join, ("labels", "confidence", "scores", "details", "empty")))
+        names = ("labels", "confidence", "scores", "details", "empty", "probabilities")
+        return cls(**{name: join(name) for name in names}, notes=parts[0].notes)
+
+
+class Fitted(Protocol):
+    """A method that has learned. It may also have `notes`, a list of sentences for the user."""
+
+    @property
+    def genes(self) -> np.ndarray:
+        """The genes that it reads, as positions among those of the query's sample."""
+
+    def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
+        """`counts` has a column for each of `genes`. No cell's answer may depend on the others.
+
+        Several threads call it at once.
+        """
+
+
+def _rows_of(table: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
+    return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)

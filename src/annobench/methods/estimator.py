@@ -15,11 +15,9 @@ from annobench.errors import NotApplicableError
 from annobench.methods.contract import Prediction
 from annobench.methods.steps.expression import log_normalised, type_codes
 from annobench.methods.steps.variable_genes import shared_variable_genes
-from annobench.support.threads import blocks
 
 N_GENES = 2000
 N_COMPONENTS = 30
-BLOCK_CELLS = 4096
 
 
 def load(estimator: Callable, features: str) -> Callable:
@@ -40,12 +38,9 @@ def load(estimator: Callable, features: str) -> Callable:
 
     def annotate(reference: AnnData, query: AnnData, seed: int, **params: Any) -> Prediction:
         fitted = fit(reference, query, seed, **params)
-        return Prediction.joined(
-            [fitted.label(query, rows) for rows in blocks(query.n_obs, BLOCK_CELLS)]
-        )
+        return fitted.label(query, slice(None))
 
-    annotate.fit = fit  # type: ignore[attr-defined]
-    return annotate
+    return fit if features in ("genes", "pca") else annotate
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class _Fitted:
     features_of: Callable[[AnnData, slice], np.ndarray]
     genes: np.ndarray
 
-    def __call__(self, counts: sparse.csr_matrix) -> Prediction:
+    def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
         return self.label(AnnData(counts), slice(None))
 
     def label(self, cells: AnnData, rows: slice) -> Prediction:

@@ -54,7 +54,7 @@ class MethodSpec(Section):
     annotate_params: dict[str, Any] = {}  # defaults that differ when it labels a user's cells
     most_reference_cells: int | None = None  # it learns from a balanced sample of about this size
     # A large query can be labelled in blocks: a cell's answer depends on no other cell, or only on
-    # a sample of them.
+    # a sample of them. With "sampled", `python` names a class; see the contract.
     in_blocks: Literal["no", "cells", "sampled"] = "no"
 
     min_types: int = 1
@@ -116,6 +116,17 @@ class MethodSpec(Section):
             return "cells" if self.features in ("genes", "pca") else "no"
         # SingleR and the like reject a cell by comparing it with the others.
         return "no" if self.in_blocks == "cells" and self.params.get("reject") else self.in_blocks
+
+    @property
+    def fits(self) -> bool:
+        """Whether its code builds a `Fitted`, which then labels any block of cells."""
+        return self.blocks == ("cells" if self.sklearn else "sampled")
+
+    @property
+    def runs_users_code_here(self) -> bool:
+        """Whether code that is neither ours nor scikit-learn's runs in this Python."""
+        source = "" if self.env else self.python or self.sklearn or ""
+        return bool(source) and not source.startswith(("annobench.", "sklearn."))
 
     @property
     def is_held_to_a_package(self) -> bool:

@@ -1,7 +1,7 @@
 """From references as users have them to a model."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import metadata
 from os import PathLike
 from pathlib import Path
@@ -10,91 +10,164 @@ from typing import Any, TypeAlias
 import pandas as pd
 from anndata import AnnData
 
-from annobench.bench.config.study import Study
-from annobench.errors import InputError
+from annobench.errors import InputError, setting
 from annobench.io.load import counts_of, load_counts, load_dataset, sampled_counts
-from annobench.io.on_disk import opened
 from annobench.io.sampling import balanced_sample
 from annobench.io.unreadable import reading
+from annobench.io.user_tables import as_text, get_column, read_table
+from annobench.methods.installed import code_of
 from annobench.methods.record import MethodSpec
-from annobench.reference.model import Model
+from annobench.reference.model import LEVEL_PREFIX, Model
 from annobench.reference.pooling import pool
+from annobench.settings import Settings
 
 Source: TypeAlias = AnnData | str | PathLike
-LARGE_CELLS = 20_000
-DEFAULT_METHODS = {"reference": "adaptive", "markers": "maca"}
 
 
-def method_for(study: Study, name: str, params: dict[str, Any]) -> MethodSpec:
+@dataclass(frozen=True)
+class References:
+    """Labelled cells, and where in them to look. A source can also be a dataset's name."""
+
+    sources: Sequence[Source] = ()
+    labels: Sequence[str] = ("cell_type",)  # columns, from the coarsest level to the types
+    layer: str | None = None
+    sample: str | None = None  # the column of donors
+    renames: Mapping[str, str | None] = field(default_factory=dict)  # None leaves a type out
+
+    def input_files(self, settings: Settings) -> Iterator[Path]:
+        for source in self.sources:
+            if isinstance(source, AnnData):
+                yield from [Path(source.filename)] if source.isbacked else []
+            elif dataset := settings.dataset(str(source)):
+                yield from dataset.input_files()
+            else:
+                yield Path(source).expanduser()
+
+
+def read_renames(given: Mapping | pd.DataFrame | str | PathLike | None) -> dict[str, str | None]:
+    """From a mapping, or from a table of clusters whose column `label` the user has corrected."""
+    if isinstance(given, str | PathLike):
+        with reading(path := Path(given).expanduser()):
+            given = read_table(path, {"cluster", "label"})
+    if isinstance(given, pd.DataFrame):
+        columns = (get_column(given, name, "rename_labels") for name in ("cluster", "label"))
+        given = dict(zip(*map(as_text, columns), strict=True))
+    if not isinstance(given or {}, Mapping):
+        raise InputError(f"{setting('rename_labels')} must be a mapping, or a table of clusters")
+    pairs = dict(given or {}).items()
+    return {str(old): None if pd.isna(new) or new == "" else str(new) for old, new in pairs}
+
+
+def method_for(settings: Settings, name: str, params: dict[str, Any]) -> MethodSpec:
     """Its record, with the parameters that it has when it labels a user's cells."""
-    return study.method(name, study.method(name, params).annotate_params | params)
+    return settings.method(name, settings.method(name, params).annotate_params | params)
+
+
+def embeddings_used(spec: MethodSpec) -> set[str]:
+    """What may be an entry of `obsm` that it reads: the text in its record and the user's code."""
+    named = {spec.features, *(one for one in spec.params.values() if isinstance(one, str))}
+    return named if spec.tool else named | code_of(spec).quoted
 
 
 def train_model(
-    study: Study,
-    sources: Sequence[Source],
-    *,
-    method: str,
-    params: dict[str, Any],
-    label: str,
-    layer: str | None,
+    settings: Settings, references: References, method: str, params: dict[str, Any]
 ) -> Model:
-    """A source is an AnnData, a file, or the name of one of the study's datasets."""
-    spec = method_for(study, method, params)
-    if not sources:
+    spec = method_for(settings, method, params)
+    if not references.sources:
         raise InputError("give at least one reference")
-    parts: dict[str, AnnData] = {}
-    references, notes = [], []
-    for number, source in enumerate(sources, 1):
-        name = f"reference {number}" if isinstance(source, AnnData) else str(source)
-        if name in parts:
-            continue
-        cells = _read(study, source, label, layer, spec.most_reference_cells)
+    if not references.labels:
+        raise InputError("name the column that holds the reference's types")
+    sources, parts = _named(references.sources), dict[str, AnnData]()
+    described, notes, embeddings = [], [], embeddings_used(spec)
+    for name, source in sources.items():
+        cells = _read(settings, source, references, spec.most_reference_cells)
+        if not isinstance(source, AnnData) and settings.dataset(str(source)):
+            embeddings |= set(cells.obsm) if not spec.tool else set()
         about = {"name": name, "credit": cells.uns.get("source", ""), "matrix": cells.uns["matrix"]}
-        references.append(
-            about | {"cells": cells.uns.get("cells", cells.n_obs), "genes": cells.n_vars}
+        about |= {"cells": cells.uns.get("cells", cells.n_obs), "genes": cells.n_vars}
+        described.append(about)
+        notes += [f"{name}: {note}" if len(sources) > 1 else note for note in cells.uns["notes"]]
+        parts[name] = balanced_sample(
+            _renamed(cells, references.renames), spec.most_reference_cells
         )
-        notes += [f"{name}: {note}" if sources[1:] else note for note in cells.uns["notes"]]
-        parts[name] = balanced_sample(cells, spec.most_reference_cells)
     cells = balanced_sample(pool(parts, notes), spec.most_reference_cells)
     if (n_types := cells.obs["cell_type"].nunique()) < spec.min_types:
         raise InputError(
             f"{method}: needs at least {spec.min_types} reference types, and there are {n_types}"
         )
-    return Model(
-        method, params, references, notes, metadata.version("annobench"), _bare(cells, spec)
-    )
+    version = metadata.version("annobench")
+    return Model(method, spec.params, described, notes, version, _bare(cells, embeddings))
 
 
-def _read(study: Study, source: Source, label: str, layer: str | None, most: int | None) -> AnnData:
+def _named(sources: Sequence[Source]) -> dict[str, Source]:
+    """By their files' names: a model is shared, and its maker's folders are nobody's business."""
+    named: dict[str, Source] = {}
+    distinct = {
+        number if isinstance(one, AnnData) else Path(one).expanduser().resolve(): one
+        for number, one in enumerate(sources)
+    }
+    for number, source in enumerate(distinct.values(), 1):
+        name = f"reference {number}" if isinstance(source, AnnData) else Path(source).name
+        named[f"{name} ({number})" if name in named else name] = source
+    return named
+
+
+def _read(settings: Settings, source: Source, given: References, most: int | None) -> AnnData:
+    """With `cell_type`, and any `group` and coarser levels, as categories."""
+    *levels, label = given.labels
+    columns = {LEVEL_PREFIX + name: name for name in levels}
+    columns |= {"group": given.sample} if given.sample else {}
+    cells = _counts(settings, source, label, given.layer, columns, most)
+    for name in columns:
+        texts = as_text(cells.obs[name])
+        cells.obs[name] = pd.Categorical(texts if name == "group" else texts.mask(texts == ""))
+    return cells
+
+
+def _counts(
+    settings: Settings,
+    source: Source,
+    label: str,
+    layer: str | None,
+    columns: dict[str, str],
+    most: int | None,
+) -> AnnData:
     if isinstance(source, AnnData):
-        if most and source.n_obs > LARGE_CELLS:
-            return sampled_counts(source, label, layer, most)
-        return counts_of(
-            source.to_memory() if source.isbacked else source, label=label, layer=layer
-        )
-    path, dataset = Path(source).expanduser(), study.datasets.get(str(source))
+        if most:
+            return sampled_counts(source, label, layer, most, columns=columns)
+        source = source.to_memory() if source.isbacked else source
+        return counts_of(source, label=label, layer=layer, columns=columns)
+    path, dataset = Path(source).expanduser(), settings.dataset(str(source))
     if dataset and path.is_file():
         raise InputError(f"the reference {source} is a file and a dataset; rename one")
     if dataset:
-        return load_dataset(
-            dataset.model_copy(update={"layer": layer} if layer else {}), study.cache
-        )
+        dataset = dataset.model_copy(update={"layer": layer} if layer else {})
+        return load_dataset(dataset, settings.cache, columns=columns)
     if not path.exists():
         raise InputError(f"the reference {path}: no such file")
-    with reading(path), opened(path, with_obs=True) if most else nullcontext() as stored:
-        if most and stored is not None and stored.n_obs > LARGE_CELLS:
-            return sampled_counts(stored, label, layer, most)
-    return load_counts(path, label=label, layer=layer)
+    if most:
+        return sampled_counts(path, label, layer, most, columns=columns)
+    return load_counts(path, label=label, layer=layer, columns=columns)
 
 
-def _bare(cells: AnnData, spec: MethodSpec) -> AnnData:
+def _renamed(cells: AnnData, renames: Mapping[str, str | None]) -> AnnData:
+    if not renames:
+        return cells
+    labels = cells.obs["cell_type"].astype(object).map(lambda name: renames.get(name, name))
+    if labels.isna().all():
+        raise InputError("the new names leave no cell of the reference with a label")
+    cells = cells[labels.notna().to_numpy()].copy()
+    cells.obs["cell_type"] = pd.Categorical(labels.dropna().to_numpy(object))
+    return cells
+
+
+def _bare(cells: AnnData, embeddings: set[str]) -> AnnData:
     """Only what a method may use, and no name of a cell or donor."""
-    obs = pd.DataFrame({"cell_type": cells.obs["cell_type"].array})
-    if "group" in cells.obs:
-        obs["group"] = pd.Categorical(cells.obs["group"].cat.codes.astype(str))
+    levels = [name for name in cells.obs if name.startswith(LEVEL_PREFIX)]
+    obs = pd.DataFrame({name: cells.obs[name].array for name in ["cell_type", *levels]})
+    for name in cells.obs.columns.intersection(["group", "study"]):
+        obs[name] = pd.Categorical(cells.obs[name].cat.codes.astype(str).to_numpy())
     uns = {name: cells.uns[name] for name in ["values"] if name in cells.uns}
-    # A built-in method uses no embedding but the one that its record names.
-    obsm = {name: one for name, one in cells.obsm.items() if not spec.tool or name == spec.features}
+    obsm = {name: one for name, one in cells.obsm.items() if name in embeddings}
     obs = obs.rename(index=lambda row: f"reference{row}")
     return AnnData(cells.X, obs, cells.var.fillna(""), uns, obsm=obsm)

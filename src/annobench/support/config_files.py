@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from annobench.errors import InputError, unknown_name
+
+Schema = TypeVar("Schema", bound=BaseModel)
 
 
 class _OneOfEachKey(yaml.SafeLoader):
@@ -37,6 +39,13 @@ def read_config(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise InputError(f"the config {path} must be a mapping of keys to values")
     return content
+
+
+def validated(model: type[Schema], fields: Any) -> Schema:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise InputError("\n".join(explain(error, model))) from None
 
 
 def explain(error: ValidationError, model: type[BaseModel], within: str = "") -> Iterator[str]:

@@ -5,10 +5,17 @@ import threading
 from tqdm import tqdm
 
 QUIET_SECONDS = 2
-tqdm.monitor_interval = 0  # its thread would be a hazard to the runner, which forks
-tqdm.set_lock(threading.RLock())  # its own makes a semaphore
+
+
+class _Bar(tqdm):
+    """Settings on a class of our own leave the caller's bars as they are."""
+
+    monitor_interval = 0  # its thread would be a hazard to the runner, which forks
+
+
+_Bar.set_lock(threading.RLock())  # tqdm's own makes a semaphore
 
 
 def progress(total: int, unit: str) -> tqdm:
     """It shows only on a terminal, and only once the work has taken a while."""
-    return tqdm(total=total, unit=f" {unit}", delay=QUIET_SECONDS, leave=False, disable=None)
+    return _Bar(total=total, unit=f" {unit}", delay=QUIET_SECONDS, leave=False, disable=None)

@@ -11,17 +11,14 @@ from annobench.bench.config.study import Study
 from annobench.bench.paper import known_papers
 from annobench.errors import InputError, unknown_name
 from annobench.project import DEFAULT_CONFIG
-from annobench.support.config_files import explain
+from annobench.support.config_files import explain, validated
 from annobench.support.schema import read_built_in
 
 
 def load_study(user: Mapping[str, Any]) -> Study:
     """The user's config laid over the defaults. Raises InputError with every mistake found."""
     merged = lay_over(read_built_in(DEFAULT_CONFIG), _papers_studies(), user)
-    try:
-        study = Study.model_validate(merged)
-    except ValidationError as error:
-        raise InputError("\n".join(explain(error, Study))) from None
+    study = validated(Study, merged)
     if problems := [*_simulation_problems(study), *_name_problems(study)]:
         raise InputError("\n".join(dict.fromkeys(problems)))
     return study

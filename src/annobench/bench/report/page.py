@@ -15,6 +15,7 @@ from annobench.bench.report.problems import problems, status_counts
 from annobench.bench.report.results import Results
 from annobench.bench.report.shown_runs import counted
 from annobench.bench.statistics.runs import attempted, by_method, comparable_runs
+from annobench.project import PACKAGE
 from annobench.support.figure_style import METRIC_NAMES, RC
 
 _SCORED = ("accuracy", "macro_f1", "ari")
@@ -33,7 +34,7 @@ def render_page(results: Results, folder: Path) -> str:
     """`folder` holds the figures."""
     figures = json.loads((folder / "figures.json").read_bytes())
     templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FileSystemLoader([Path(__file__).parent, PACKAGE / "support"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -45,7 +46,7 @@ def render_page(results: Results, folder: Path) -> str:
     failures = problems(scores)
     return templates.get_template("templates/page.html").render(
         # Named here, where the workflow looks for the files that a stage depends on.
-        style="templates/page.css",
+        style="page.css",
         script="templates/page.js",
         scores=scores,
         answer=answer(results),

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from annobench.annotation.predicting import predict
 from annobench.bench.runner.predictions import write_predictions
 from annobench.bench.runner.processes import own_peak_mb, restart_peak_mb
 from annobench.bench.runner.run import Outcome, Run, outcome_of
 from annobench.bench.runner.trace import TRACE_FILE, start_trace
 from annobench.bench.tasks.inputs import load_inputs
-from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
 from annobench.methods.record import SEED_PARAMETERS
 from annobench.support.files import atomic, is_disk_full
@@ -38,31 +38,26 @@ def attempt(run: Run, function: Callable, report: Path) -> None:
 
 
 def _predict(run: Run, function: Callable) -> Outcome:
-    inputs = load_inputs(run.task, run.outdir, run.spec)
-    # Not the task's own seed, from which the shuffle of the query follows.
-    seed, params = seed_from(run.task.seed, "method"), run.params
+    seed, params = run.task.method_seed, run.spec.params | run.params
     if run.draw > 1:
-        seed = seed_from(seed, run.draw, run.spec.params, params)
-        inputs = inputs.reshuffled(seed)
-        params = params | dict.fromkeys(SEED_PARAMETERS & (run.spec.params | params).keys(), seed)
+        seed = seed_from(run.task.seed, run.draw, run.spec.params, run.params)
+        params |= dict.fromkeys(SEED_PARAMETERS & params.keys(), seed)
+    spec = run.spec.model_copy(update={"params": params})
+    inputs = load_inputs(run.task, run.outdir, spec, seed)
     before, start_mb = own_peak_mb(), restart_peak_mb()
     try:
-        prediction, seconds = call_method(
-            run.spec,
-            function,
-            reference=inputs.reference,
-            markers=inputs.markers,
-            query=inputs.query,
-            seed=seed,
-            params=params,
-        )
+        prediction = predict(spec, function, inputs.prepared, seed)
     except Exception as error:
         if is_disk_full(error):
             raise
         traceback.print_exc()
         return replace(outcome_of(error), peak_mb=max(before, own_peak_mb()))
     peak = own_peak_mb()
-    outcome = Outcome("ok", "", seconds, None, max(before, peak), max(0, peak - start_mb))
+    for note in prediction.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    outcome = Outcome(
+        "ok", "", prediction.seconds, None, max(before, peak), max(0, peak - start_mb)
+    )
     write_predictions(inputs.answers, prediction, run.predictions)
     return outcome
 

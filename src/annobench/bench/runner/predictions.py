@@ -8,20 +8,9 @@ from annobench.methods.contract import Prediction
 from annobench.tables import write_table
 
 
-def as_table(prediction: Prediction) -> pd.DataFrame:
-    table = pd.DataFrame({"label": prediction.labels})
-    if prediction.confidence is not None:
-        table["confidence"] = prediction.confidence
-    scores = None if prediction.scores is None else prediction.scores.add_prefix("score_")
-    parts = [
-        part.reset_index(drop=True) for part in (scores, prediction.details) if part is not None
-    ]
-    return pd.concat([table, *parts], axis=1)
-
-
 def write_predictions(answers: pd.DataFrame, prediction: Prediction, path: Path) -> None:
     """With the true labels, so that scoring needs no dataset; in the dataset's order of cells."""
-    table = as_table(prediction).drop(columns=answers.columns, errors="ignore")
+    table = prediction.as_table().drop(columns=answers.columns, errors="ignore")
     table = pd.concat([answers, table.set_axis(answers.index)], axis=1).sort_index()
     first = ["cell", "label"]
     write_table(table[[*first, *table.columns.drop(first)]], path)

@@ -38,6 +38,7 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
             task = replace(
                 task, name=full_name, seed=seed_from(case.seed, task.name), tags=tags | task.tags
             )
+            task = replace(task, method_seed=order.seed % 2**31)
             if not task.skip:
                 inputs = _load(task, outdir, source)
                 task = replace(task, tags=task.tags | _sizes(inputs))

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.genes.names import described_genes
-
 MOST_EXPLAINED = 0.5  # of the labels' entropy, by groups that a method may see
 
 
 def bare(cells: AnnData, side: str, with_embeddings: bool, **columns: pd.Categorical) -> AnnData:
     """Under cell names that say nothing, and group codes that the other side does not share."""
     obs = pd.DataFrame(columns, index=[f"{side}{number}" for number in range(cells.n_obs)])
+    if side == "reference" and "study" in cells.obs:
+        obs["study"] = pd.Categorical(pd.factorize(cells.obs["study"])[0].astype(str))
     if "group" in cells.obs:
         # By first appearance, which in a shuffled query says nothing of the groups' names.
         codes = pd.factorize(cells.obs["group"])[0]
@@ -20,7 +20,7 @@ def bare(cells: AnnData, side: str, with_embeddings: bool, **columns: pd.Categor
         obs["group"] = pd.Categorical([f"{side[0]}{code}" for code in codes])
     values = {"values": cells.uns["values"]} if "values" in cells.uns else {}
     obsm = dict(cells.obsm) if with_embeddings else {}
-    return AnnData(cells.X, obs, described_genes(cells.var), values, obsm=obsm)
+    return AnnData(cells.X, obs, cells.var, values, obsm=obsm)
 
 
 def reveals_types(codes: np.ndarray, labels: pd.Series) -> bool:

@@ -8,22 +8,19 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from annobench.annotation.preparing import OneBlock, Prepared, prepare
 from annobench.bench.store import count_cells, read_cells
 from annobench.bench.tasks.extras import bare
 from annobench.bench.tasks.sampling import mislabel, thin_counts
 from annobench.bench.tasks.task import MARKERS_FILE, Side, Task, read_prepared
-from annobench.genes.marker_matching import match_markers
-from annobench.genes.matching import match_genes
 from annobench.genes.pairing import (
     empty_cells_note,
     holds_counts,
-    measured_genes,
-    pair_up,
-    renamed,
-    with_genes,
 )
 from annobench.genes.panel import Panel
+from annobench.io.blocks import CountBlocks
 from annobench.labels.spelling import match_labels
+from annobench.methods.calling import telling_genes
 from annobench.methods.contract import Markers
 from annobench.methods.record import MethodSpec
 
@@ -33,23 +30,32 @@ OTHER_GENES = "all-other-genes"
 
 @dataclass(frozen=True)
 class Inputs:
-    reference: AnnData | None
-    markers: Markers | None
-    query: AnnData
+    prepared: Prepared
     answers: pd.DataFrame  # `cell`, `truth`, `unseen` and maybe `group`; indexed by file position
     notes: list[str]
 
-    def reshuffled(self, seed: int) -> "Inputs":
-        """The order of the cells is a part of some methods' randomness."""
-        order = np.random.default_rng(seed).permutation(self.query.n_obs)
-        cells, embeddings = self.query, {key: one[order] for key, one in self.query.obsm.items()}
-        obs = cells.obs.iloc[order].set_axis(cells.obs_names)
-        query = AnnData(cells.X[order], obs, cells.var, cells.uns, obsm=embeddings)
-        return replace(self, query=query, answers=self.answers.iloc[order])
+    @property
+    def reference(self) -> AnnData | None:
+        return self.prepared.reference
+
+    @property
+    def markers(self) -> Markers | None:
+        return self.prepared.markers
+
+    @property
+    def query(self) -> AnnData:
+        """In the order of `answers`, where they were loaded for no method."""
+        assert isinstance(self.prepared.query, OneBlock)
+        return self.prepared.query.cells
 
 
-def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> Inputs:
-    """`answers` has a row for each cell of `query`, in the same shuffled order."""
+def load_inputs(
+    task: Task, outdir: Path, method: MethodSpec | None = None, seed: int = 1
+) -> Inputs:
+    """The task's own cuts, and then the step that `annotate` takes too.
+
+    `answers` has a row for each row of the method's prediction.
+    """
     rng = np.random.default_rng(task.seed)
     cells = task.query.cells
     order = rng.permutation(count_cells(outdir / task.query.file) if cells is None else cells)
@@ -59,54 +65,51 @@ def load_inputs(task: Task, outdir: Path, method: MethodSpec | None = None) -> I
     answers = query.obs.filter(["cell_type", "group", "donor"])
     answers = answers.rename(columns={"cell_type": "truth", "donor": "group"})
     answers = answers.astype(object).reset_index(names="cell").set_axis(order)
-    reference, markers, notes = None, task.marker_lists, list[str]()
     # An embedding was made from all of a cell's counts, and would bring back what a design removes.
     is_whole = task.query.genes is None and task.query.reads == 1
-    if task.reference:
-        rows = None if task.reference.cells is None else np.array(task.reference.cells)
-        reference = _cut(read_cells(outdir / task.reference.file, rows), task.reference, rng)
-        reference, query = _paired(task, reference, query, notes)
-        labels = reference.obs["cell_type"].array.remove_unused_categories()
-        if task.reference.wrong_labels:
-            labels = mislabel(labels, task.reference.wrong_labels, rng)
-        reference = bare(reference, "reference", is_whole, cell_type=labels)
-        renames, label_notes = _spelling(task, labels.categories, answers["truth"])
-        answers["truth"] = answers["truth"].map(lambda name: renames.get(name, name))
-        answers["unseen"] = ~answers["truth"].isin(labels.categories)
-        notes += label_notes
-        shared = list(reference.var_names)
-    else:
-        query = with_genes(query, measured_genes(query, None, notes))
-        match = match_markers(
-            Panel.from_json(read_prepared(outdir / str(task.markers) / MARKERS_FILE)),
-            query.var,
-            keep_empty=bool(method and method.keeps_empty_lists),
-            as_published=bool(method and method.is_held_to_a_package),
-        )
-        markers, notes = match.markers, notes + match.notes
-        answers["unseen"] = False
-        shared = [gene for genes in markers.values() for gene in genes]
-    notes += empty_cells_note(int((~holds_counts(query, shared)).sum()))
     query = bare(query, "query", is_whole)
     if totals is not None:
         query = _with_totals(query, totals)
-    return Inputs(reference, markers, query, answers, notes)
+    if task.reference:
+        reference, markers = _reference(task.reference, outdir, is_whole, rng), task.marker_lists
+        is_one_dataset = task.reference.file == task.query.file and task.query.genes is None
+    else:
+        stored = read_prepared(outdir / str(task.markers) / MARKERS_FILE)
+        reference, markers = None, Panel.from_json(stored)
+        is_one_dataset = False
+    prepared = prepare(
+        method,
+        reference,
+        None if task.reference else markers,
+        CountBlocks.of_counts(query),
+        seed=seed,
+        embeddings=list(query.obsm),
+        measured_alike=task.query.whole_totals or is_one_dataset,
+    )
+    notes = [*prepared.notes]
+    if prepared.reference is not None:
+        types = prepared.reference.obs["cell_type"].cat.categories
+        # A design's own lists are spelled as the reference's genes already.
+        prepared = replace(prepared, markers=markers)
+        renames, label_notes = _spelling(task, types, answers["truth"])
+        answers["truth"] = answers["truth"].map(lambda name: renames.get(name, name))
+        answers["unseen"] = ~answers["truth"].isin(types)
+        notes += label_notes
+    else:
+        answers["unseen"] = False
+    if isinstance(prepared.query, OneBlock):
+        shared = telling_genes(prepared.reference, prepared.markers, prepared.sample)
+        notes += empty_cells_note(int((~holds_counts(prepared.query.cells, shared)).sum()))
+    return Inputs(prepared, answers, notes)
 
 
-def _paired(
-    task: Task, reference: AnnData, query: AnnData, notes: list[str]
-) -> tuple[AnnData, AnnData]:
-    is_one_dataset = task.reference is not None and task.reference.file == task.query.file
-    if task.query.whole_totals or (is_one_dataset and task.query.genes is None):
-        # Both sides are known to have been measured alike.
-        if not reference.var_names.equals(query.var_names):
-            genes = match_genes(reference.var, query.var)
-            reference, query = renamed(reference, genes.reference), renamed(query, genes.query)
-            notes += genes.notes
-        return reference, query
-    pair = pair_up(reference, query)
-    notes += pair.notes
-    return pair.reference, pair.query
+def _reference(side: Side, outdir: Path, is_whole: bool, rng: np.random.Generator) -> AnnData:
+    rows = None if side.cells is None else np.array(side.cells)
+    reference = _cut(read_cells(outdir / side.file, rows), side, rng)
+    labels = reference.obs["cell_type"].array.remove_unused_categories()
+    if side.wrong_labels:
+        labels = mislabel(labels, side.wrong_labels, rng)
+    return bare(reference, "reference", is_whole, cell_type=labels)
 
 
 def _with_totals(query: AnnData, totals: np.ndarray) -> AnnData:
@@ -114,7 +117,7 @@ def _with_totals(query: AnnData, totals: np.ndarray) -> AnnData:
     return AnnData(
         sparse.hstack([query.X, sparse.csr_matrix(rest)], format="csr"),
         obs=query.obs,
-        var=query.var.reindex([*query.var_names, OTHER_GENES], fill_value=""),
+        var=query.var.astype(object).reindex([*query.var_names, OTHER_GENES], fill_value=""),
         uns={**query.uns, "totals": "all_genes"},
     )
 

@@ -30,7 +30,8 @@ class Task:
     reference: Side | None = None
     markers: str | None = None  # a prepared marker set, in place of a reference
     marker_lists: dict[str, list[str]] | None = None  # in place of those fitted on the reference
-    seed: int = 0
+    seed: int = 0  # of the draws that make the task
+    method_seed: int = 1  # the study's, so that a method answers as it would in `annotate`
     reject: bool = False  # methods that have a rejecting mode use it
     tags: dict[str, Any] = field(default_factory=dict)  # columns of the tables
     skip: tuple[str, str] | None = None  # the status and reason, if no method can run

@@ -8,15 +8,13 @@ from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from annobench.errors import NotApplicableError
-from annobench.io.sampling import balanced_sample, sample_of_counts
 from annobench.methods.adaptive import novelty
 from annobench.methods.adaptive.features import best_two, logs, shapes, shares, type_means
 from annobench.methods.adaptive.genes import marker_genes, query_genes
 from annobench.methods.adaptive.neighbours import Neighbourhoods, alike, smoothed
 from annobench.methods.adaptive.ridge import Classifier, Ridge
 from annobench.methods.contract import STATUSES, Prediction
-from annobench.methods.record import built_in_methods
-from annobench.support.threads import blocks, map_cells
+from annobench.support.threads import blocks
 
 ROUNDS = 3
 BLOCK_CELLS = 1024
@@ -37,7 +35,6 @@ class Adaptive:
         smooth: bool = True,
     ) -> None:
         self._reject, self._smooth = reject, smooth
-        reference = balanced_sample(reference, built_in_methods()["adaptive"].most_reference_cells)
         columns = sample.var_names.get_indexer(reference.var_names)
         known, new = (
             _columns(reference.X, np.flatnonzero(columns >= 0)),
@@ -87,7 +84,7 @@ class Adaptive:
         self._log_odds = novelty.log_odds(self.evidence)
         self._groups = novelty.novel_groups(links, self._log_odds > 0)
 
-    def __call__(self, counts: sparse.csr_matrix) -> Prediction:
+    def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
         """`counts` has a column for each of `genes`. No cell's answer depends on the others."""
         parts = [self.judge(counts[rows]) for rows in blocks(counts.shape[0], BLOCK_CELLS)]
         found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
@@ -148,22 +145,3 @@ def _lead(model: Classifier, scores: np.ndarray, best: np.ndarray, rival: np.nda
     cells = np.arange(len(best))
     usual = np.maximum(model.of_types[best, best] - model.of_types[best, rival], 0.02)
     return np.clip((scores[cells, best] - scores[cells, rival]) / usual, -1, 1.2)
-
-
-def annotate(
-    reference: AnnData,
-    query: AnnData,
-    reject: bool = False,
-    adapt: bool = True,
-    smooth: bool = True,
-) -> Prediction:
-    """With `reject`, a novel cell has no label. `adapt` and `smooth` switch those two steps."""
-    sample = query[sample_of_counts(query)]
-    fitted = Adaptive(reference, sample, reject, adapt, smooth)
-    parts = map_cells(
-        lambda rows: fitted(query.X[rows][:, fitted.genes]), query.n_obs, 8 * BLOCK_CELLS
-    )
-    return Prediction.joined(parts)
-
-
-annotate.fit = Adaptive  # type: ignore[attr-defined]

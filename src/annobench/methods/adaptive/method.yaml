@@ -1,5 +1,5 @@
 adaptive:
-  python: annobench.methods.adaptive.method:annotate
+  python: annobench.methods.adaptive.method:Adaptive
   params: {reject: false, adapt: true, smooth: true}
   annotate_params: {reject: true}
   most_reference_cells: 6000

@@ -1,0 +1,88 @@
+"""A label for each of the user's clusters, with the genes for and against it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from annobench.annotation.evidence import LEAST_DETECTED, profiles, readable_names, type_markers
+from annobench.methods.contract import Markers
+
+LEAST_SHARE = 0.75  # a cluster whose commonest answer has less is mixed
+EVIDENCE_CELLS = 100  # of each cluster
+MARKERS_PER_TYPE = 12
+GENES_SHOWN = 6
+MOST_DETECTED_IF_ABSENT = 0.05
+LEAST_LEVEL = 0.5  # a cluster shows a gene if it has this share of the highest cluster's level
+_TEXTS = ["cluster", "label", "status", "nearest", "runner_up", "genes_for", "genes_against"]
+_COLUMNS = [
+    *("cluster", "cells", "label", "status", "nearest", "share", "runner_up", "runner_up_share"),
+    *("genes_for", "genes_against"),
+]
+
+
+def evidence_rows(clusters: pd.Series, keys: np.ndarray) -> np.ndarray:
+    """Some cells of each cluster, however small, chosen by the keys of their content."""
+    order = np.argsort(keys, kind="stable")
+    turns = pd.Series(order).groupby(clusters.cat.codes.to_numpy()[order]).cumcount()
+    return order[turns.to_numpy() < EVIDENCE_CELLS]
+
+
+def describe_clusters(
+    table: pd.DataFrame,
+    clusters: pd.Series,
+    evidence: AnnData,
+    reference: AnnData | None,
+    markers: Markers | None,
+) -> pd.DataFrame:
+    """A row for each cluster. `evidence` has some cells of each, and `obs["cluster"]`."""
+    answers = table.filter(["label", "nearest", "status"]).reset_index(drop=True)
+    own_genes = type_markers(evidence.var, reference, markers, MARKERS_PER_TYPE)
+    levels, detected = profiles(evidence, evidence.obs["cluster"])
+    is_shown = (detected >= LEAST_DETECTED) & (levels >= LEAST_LEVEL * levels.max())
+    names, rows = readable_names(evidence.var), []
+    for cluster, cells in answers.groupby(clusters.array, observed=True):
+        row = {"cluster": cluster, "cells": len(cells)} | _vote(cells)
+        own, rivals = (own_genes.get(row.get(name, ""), []) for name in ("nearest", "runner_up"))
+        shown, seen = is_shown.loc[cluster], detected.loc[cluster]
+        foreign = [names[gene] for gene in rivals if shown[gene] and gene not in own]
+        absent = [f"no {names[gene]}" for gene in own if seen[gene] <= MOST_DETECTED_IF_ABSENT]
+        row["genes_for"] = ", ".join([names[gene] for gene in own if shown[gene]][:GENES_SHOWN])
+        row["genes_against"] = ", ".join(foreign[:GENES_SHOWN] + absent[:GENES_SHOWN])
+        rows.append(row)
+    described = pd.DataFrame(rows, columns=_COLUMNS).rename(index=str)
+    return described.assign(**{name: _as_category(described[name]) for name in _TEXTS})
+
+
+def _vote(cells: pd.DataFrame) -> dict[str, Any]:
+    """Cells without a type vote too, so a cluster of novel cells gets no label."""
+    if "status" in cells:
+        cells = cells[cells["status"] != "empty"]
+    nearest = _shares(cells["nearest"].dropna())
+    if nearest.empty:
+        return {"status": "empty"}
+    labelled = cells[cells["label"] == nearest.index[0]]
+    share = len(labelled) / len(cells)
+    found = {"nearest": nearest.index[0], "share": share, "status": "mixed"}
+    if len(nearest) > 1:
+        found |= {"runner_up": nearest.index[1], "runner_up_share": nearest.iloc[1]}
+    if share >= LEAST_SHARE:
+        found |= {"label": nearest.index[0], "status": _usual_status(labelled, "clear")}
+    elif cells["label"].isna().mean() > 0.5:
+        found["status"] = _usual_status(cells[cells["label"].isna()], "unassigned")
+    return found
+
+
+def _shares(values: pd.Series) -> pd.Series:
+    """The commonest first, and ties by name."""
+    shares = values.astype(str).value_counts(normalize=True).sort_index()
+    return shares.sort_values(ascending=False, kind="stable")
+
+
+def _usual_status(cells: pd.DataFrame, otherwise: str) -> str:
+    return _shares(cells["status"]).index[0] if "status" in cells else otherwise
+
+
+def _as_category(values: pd.Series) -> pd.Categorical:
+    return pd.Categorical(values.to_numpy(object), pd.Index(values.dropna().unique(), dtype=object))

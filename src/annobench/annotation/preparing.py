@@ -1,0 +1,152 @@
+"""The first step from counts to labels: both sides as the method will see them.
+
+A user's sample and a study's task take this same step. Cells are put in an order that follows from
+their counts, so the order of a file decides nothing.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from scipy import sparse
+
+from annobench.genes.marker_matching import match_markers
+from annobench.genes.matching import match_genes
+from annobench.genes.names import described_genes
+from annobench.genes.pairing import Pair, measured_genes, pair_up, renamed, with_genes
+from annobench.io.blocks import CountBlocks
+from annobench.io.sampling import balanced_sample, content_keys, gene_weights
+from annobench.methods.contract import QUERY_COLUMNS, REFERENCE_COLUMNS, Markers
+from annobench.methods.record import MethodSpec
+
+# A method with no separate fit learns again for each block, so its blocks are large.
+REFITTED_CELLS = 50_000
+
+
+@dataclass(frozen=True)
+class InBlocks:
+    """A query that is read as it is labelled."""
+
+    cells: CountBlocks
+    columns: np.ndarray  # where each of its genes is among the prepared ones, or -1
+
+    def read(self, rows: slice, genes: np.ndarray) -> sparse.csr_matrix:
+        """`genes` are positions among the prepared genes."""
+        places = np.full(self.columns.max() + 2, -1)
+        places[genes] = np.arange(len(genes))
+        return self.cells.read(rows, places[self.columns])
+
+    def obs(self, rows: slice) -> pd.DataFrame:
+        return self.cells.obs.iloc[rows].filter(QUERY_COLUMNS)
+
+
+@dataclass(frozen=True)
+class OneBlock:
+    """A query that the method sees all at once."""
+
+    cells: AnnData
+    rows: np.ndarray  # where each of them is in the source
+
+
+@dataclass(frozen=True)
+class Prepared:
+    reference: AnnData | None
+    markers: Markers | None
+    query: InBlocks | OneBlock
+    sample: AnnData  # up to a few thousand cells of the query
+    rules: dict[str, int]  # how many genes each rule matched
+    notes: list[str]
+    columns: np.ndarray  # where each of the source's genes is in `sample`, or -1
+
+    def with_its_genes(self, cells: AnnData) -> AnnData:
+        """Other cells of the source, with the genes of `sample`."""
+        kept = np.flatnonzero(self.columns >= 0)
+        entries = np.ones(len(kept), np.float32), (kept, self.columns[kept])
+        moves = sparse.csr_matrix(entries, (cells.n_vars, self.sample.n_vars))
+        return AnnData(cells.X @ moves, cells.obs, self.sample.var)
+
+
+def prepare(
+    spec: MethodSpec | None,
+    reference: AnnData | None,
+    markers: Markers | None,
+    query: CountBlocks,
+    *,
+    seed: int = 1,
+    embeddings: Iterable[str] = (),
+    measured_alike: bool = False,
+) -> Prepared:
+    """Neither side is changed. Without a `spec`, all cells stay, in the order given.
+
+    `measured_alike` says that a gene without counts was still measured, as in two parts of a file.
+    """
+    # A method that learns from a sample has no use for the genes that only other cells have.
+    needs_all_genes = not (spec and spec.blocks == "sampled" and reference is not None)
+    counted = query.counted_genes() if needs_all_genes and not measured_alike else None
+    if reference is None:
+        notes: list[str] = []
+        sample = with_genes(query.sample, measured_genes(query.sample, None, notes, counted))
+        columns, rules = sample.var_names.get_indexer(query.sample.var_names), {}
+    else:
+        reference = reference if spec is None else _chosen_cells(reference, spec)
+        if measured_alike:
+            pair = _renamed_only(reference, query.sample)
+        else:
+            pair = pair_up(reference, query.sample, counted)
+        sample, columns, rules, notes = pair.query, pair.columns, pair.rules, [*pair.notes]
+        reference = _for_methods(pair.reference, "reference", REFERENCE_COLUMNS)
+    if markers is not None:
+        match = match_markers(
+            markers,
+            sample.var,
+            keep_empty=bool(spec and spec.keeps_empty_lists),
+            as_published=bool(spec and spec.is_held_to_a_package),
+        )
+        markers, rules, notes = match.markers, rules or match.rules, notes + match.notes
+    sample, in_blocks = _for_methods(sample, "query", QUERY_COLUMNS), InBlocks(query, columns)
+    if spec and (spec.fits or (spec.blocks == "cells" and query.n_obs > REFITTED_CELLS)):
+        return Prepared(reference, markers, in_blocks, sample, rules, notes, columns)
+    # The order is a part of some methods' randomness, so it follows the seed too.
+    lots = pd.util.hash_array(query.keys + np.uint64(seed)) if spec else np.zeros(query.n_obs)
+    rows = np.argsort(lots, kind="stable")
+    cells = _gathered(in_blocks, sample, rows, embeddings)
+    return Prepared(reference, markers, OneBlock(cells, rows), sample, rules, notes, columns)
+
+
+def _chosen_cells(reference: AnnData, spec: MethodSpec) -> AnnData:
+    if spec.most_reference_cells:
+        return balanced_sample(reference, spec.most_reference_cells)
+    keys = content_keys(reference.X, gene_weights(reference.var))
+    rows = np.lexsort((reference.obs["cell_type"].cat.codes, keys))
+    obsm = {name: one[rows] for name, one in reference.obsm.items()}
+    obs = reference.obs.iloc[rows].copy()
+    return AnnData(reference.X[rows], obs, reference.var, reference.uns, obsm=obsm)
+
+
+def _renamed_only(reference: AnnData, query: AnnData) -> Pair:
+    if reference.var_names.equals(query.var_names):
+        return Pair(reference, query, {}, [], np.arange(query.n_vars))
+    match = match_genes(reference.var, query.var)
+    reference, query = renamed(reference, match.reference), renamed(query, match.query)
+    return Pair(
+        reference, query, match.rules, match.notes, query.var_names.get_indexer(match.query)
+    )
+
+
+def _for_methods(cells: AnnData, side: str, columns: list[str]) -> AnnData:
+    """Only what the contract promises, under cell names that say nothing."""
+    obs = cells.obs.filter(columns).set_axis([f"{side}{row}" for row in range(cells.n_obs)])
+    uns = {name: cells.uns[name] for name in ("values", "totals") if name in cells.uns}
+    return AnnData(cells.X, obs, described_genes(cells.var), uns, obsm=dict(cells.obsm))
+
+
+def _gathered(
+    query: InBlocks, sample: AnnData, rows: np.ndarray, embeddings: Iterable[str]
+) -> AnnData:
+    counts = query.read(slice(0, len(rows)), np.arange(sample.n_vars))[rows]
+    found = {name: query.cells.embedding(name, rows) for name in embeddings}
+    obsm = {name: one for name, one in found.items() if one is not None}
+    obs = query.obs(slice(None)).iloc[rows].set_axis([f"query{row}" for row in range(len(rows))])
+    return AnnData(counts, obs, sample.var.copy(), dict(sample.uns), obsm=obsm)

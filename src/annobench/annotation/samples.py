@@ -1,0 +1,73 @@
+"""The samples of one call: what each is called, and where its labels go."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from anndata import AnnData
+
+from annobench.errors import InputError, setting
+
+_SUFFIX = re.compile(r"(?i)\.(h5ad|h5|zarr|loom|csv|tsv|txt|tab|mtx|rds|rdata|rda)(\.gz)?$")
+# What pipelines call their folders and files, whatever the sample.
+_SAYS_NOTHING = re.compile(
+    r"outs|count|matrix|(sample_)?(filtered|raw)_(feature|gene)_bc_matri\w+|cell_feature_matrix"
+    r"|Solo\.out|Gene(Full)?|filtered|raw|DGE_(un)?filtered|counts_(un)?filtered|af_quant|alevin"
+)
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    source: AnnData | Path
+    out: Path | None
+    is_in_a_folder: bool  # then the name of `out` was our choice
+
+    @property
+    def file(self) -> Path | None:
+        """That holds its counts."""
+        if isinstance(self.source, Path):
+            return self.source
+        return Path(self.source.filename) if self.source.isbacked else None
+
+
+def name_samples(sources: Sequence[AnnData | Path], out: Path | None) -> list[Sample]:
+    """In the order given. A file that is given twice is one sample."""
+    distinct = {
+        one.resolve() if isinstance(one, Path) else at: one for at, one in enumerate(sources)
+    }
+    names = iter(_names_of([one for one in distinct.values() if isinstance(one, Path)]))
+    is_folder = out is not None and _is_folder(out, len(distinct))
+    samples = []
+    for number, source in enumerate(distinct.values(), 1):
+        name = next(names) if isinstance(source, Path) else f"sample {number}"
+        place = out / f"{name}.csv" if out and is_folder else out
+        samples.append(Sample(name, source, place, is_folder))
+    return samples
+
+
+def _names_of(paths: list[Path]) -> list[str]:
+    """The last part of each path that says something, and more where samples would share it."""
+    parts = [
+        [*path.absolute().parent.parts[1:], _SUFFIX.sub("", path.absolute().name)] for path in paths
+    ]
+    telling = [[part for part in one if not _SAYS_NOTHING.fullmatch(part)] or one for one in parts]
+    candidates = [(telling, 1), (parts, 1)]
+    candidates += [(telling, depth) for depth in range(2, max(map(len, parts), default=0) + 1)]
+    for chosen, depth in candidates:
+        names = ["-".join(one[-depth:]) for one in chosen]
+        if len({name.casefold() for name in names}) == len(paths):
+            return names
+    raise InputError(
+        "two samples' files differ only in their endings, so their results would clash"
+    )
+
+
+def _is_folder(out: Path, n_samples: int) -> bool:
+    option, is_file = setting("out"), out.suffix in (".csv", ".h5ad") and not out.is_dir()
+    if is_file and n_samples > 1:
+        raise InputError(f"{option} must be a folder for {n_samples} samples, and {out} is a file")
+    if not is_file and not out.is_dir() and (out.exists() or (out.suffix and n_samples == 1)):
+        raise InputError(f"{option} must end in .csv or .h5ad, or be a folder: {out}")
+    return not is_file
