@@ -50,7 +50,7 @@ def test_one_bad_sample_loses_no_other(tmp_path, capsys):
     page = (tmp_path / "r.html").read_text()
     assert "<script" not in page
     assert "&lt;script&gt;=1+1" in page
-    assert page.count("data:image/png") == 4
+    assert page.count("data:image/png") == 5
     assert all(text in page for text in ("novel 1", "bad could not be labelled", "second.h5ad"))
     assert not re.search(r'(src|href)="(?!data:)', page)
 

@@ -30,15 +30,15 @@ def assert_same_scores(annotated, counts):
 
 def test_results_are_stored_and_can_be_saved(cells, tmp_path):
     markers = {f"{name}/γδ": genes for name, genes in MARKERS.items()}
-    expected = annotate(markers, cells, min_votes=7, seed=4)
+    expected = annobench.annotate(cells, markers=markers, min_votes=7, seed=4, copy=True)
     assert annobench.maca(cells, markers, min_votes=7, seed=4, key_added="kind") is None
     cells.write_h5ad(tmp_path / "cells.h5ad")
     saved = anndata.read_h5ad(tmp_path / "cells.h5ad")
-    assert saved.obs["kind"].array.equals(pd.Categorical(expected.labels))
-    assert list(saved.obs["kind_votes"]) == list(expected.details["votes"])
-    assert list(saved.obs["kind_label1"]) == list(expected.details["label1"])
+    assert saved.obs["kind"].equals(expected.obs["annobench"])
+    assert list(saved.obs["kind_votes"]) == list(expected.obs["annobench_votes"])
+    assert list(saved.obs["kind_label1"]) == list(expected.obs["annobench_label1"])
     assert list(saved.uns["kind"]["types"]) == list(markers)
-    np.testing.assert_array_equal(saved.obsm["kind_scores"], expected.scores)
+    np.testing.assert_array_equal(saved.obsm["kind_scores"], annotate(markers, cells).scores)
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,9 @@ def test_scaled_values_are_refused_for_a_layer_or_raw(cells):
     scaled = anndata.AnnData(logged(cells.X), var=cells.var, layers={"counts": cells.X})
     scaled.raw = scaled.copy()
     scaled.X -= scaled.X.mean(axis=0)
-    with pytest.raises(InputError, match="use_raw"):
-        annobench.maca(scaled, MARKERS)
+    with pytest.raises(InputError, match="z-scores"):
+        annobench.maca(scaled, MARKERS, layer="X")
+    assert_same_scores(annobench.maca(scaled, MARKERS, copy=True), cells)
     with pytest.raises(InputError, match="did you mean 'counts'"):
         annobench.maca(scaled, MARKERS, layer="count")
     assert_same_scores(annobench.maca(scaled, MARKERS, layer="counts", copy=True), cells)
