@@ -1,7 +1,7 @@
 """Cell Ontology terms for names that the ontology does not know, or knows in another sense.
 
-Model-labelled: made from the names alone, which are those of PanglaoDB and of common pancreas and
-blood datasets. The config's `ontology` adds to these and overrides them.
+Model-labelled: made from the names alone, which are those of PanglaoDB, of common pancreas and
+blood datasets, and of the ready-made references. The config's `ontology` overrides them.
 """
 
 NAMES = {
@@ -43,8 +43,9 @@ NAMES = {
     "CL:0000129": ["Microglia"],  # microglial cell
     "CL:0002334": ["Adipocyte progenitor"],  # preadipocyte
     "CL:0002370": ["Airway goblet"],  # respiratory tract goblet cell
-    "CL:0002062": ["AT1"],  # pulmonary alveolar type 1 cell
-    "CL:0002063": ["Pulmonary alveolar type II", "AT2"],  # pulmonary alveolar type 2 cell
+    "CL:0002062": ["AT1", "alveolar type 1"],  # pulmonary alveolar type 1 cell
+    # pulmonary alveolar type 2 cell
+    "CL:0002063": ["Pulmonary alveolar type II", "AT2", "alveolar type 2"],
     "CL:2000004": ["Anterior pituitary gland"],  # pituitary gland cell
     "CL:0000644": ["Bergmann glia"],  # Bergmann glial cell
     "CL:0000706": ["Choroid plexus"],  # choroid plexus epithelial cell
@@ -57,17 +58,29 @@ NAMES = {
     "CL:0002544": ["Endothelial cells (aorta)"],  # aortic endothelial cell
     # brain microvascular endothelial cell
     "CL:2000044": ["Endothelial cells (blood brain barrier)"],
-    "CL:0002305": ["Distal tubule"],  # epithelial cell of distal tubule
-    "CL:0002306": ["Proximal tubule"],  # epithelial cell of proximal tubule
-    "CL:1000909": ["Loop of Henle"],  # kidney loop of Henle epithelial cell
+    "CL:0002305": ["Distal tubule", "distal tubule epithelial"],  # epithelial cell of distal tubule
+    # epithelial cell of proximal tubule
+    "CL:0002306": ["Proximal tubule", "proximal tubule epithelial"],
+    # kidney loop of Henle epithelial cell
+    "CL:1000909": ["Loop of Henle", "loop of Henle epithelial"],
     "CL:0005009": ["Principal"],  # renal principal cell
     "CL:0000648": ["Juxtaglomerular"],  # kidney granular cell
     "CL:0002250": ["Crypt"],  # intestinal crypt stem cell
     "CL:0002179": ["Foveolar"],  # foveolar cell of stomach
     "CL:0002258": ["Follicular"],  # thyroid follicular cell
-    "CL:0002326": ["Luminal epithelial"],  # luminal epithelial cell of mammary gland
+    # luminal epithelial cell of mammary gland
+    "CL:0002326": ["Luminal epithelial", "mammary luminal", "mammary alveolar"],
     "CL:0000594": ["Satellite"],  # skeletal muscle satellite cell
     "CL:0000019": ["Spermatozoa"],  # sperm
+    "CL:0000940": ["MAIT"],  # mucosal-associated invariant T cell
+    "CL:0000909": ["Memory CD8 T"],  # CD8-positive, alpha-beta memory T cell
+    "CL:0002129": ["atrial cardiomyocyte"],  # regular atrial cardiac myocyte
+    "CL:0002131": ["ventricular cardiomyocyte"],  # regular ventricular cardiac myocyte
+    "CL:0000523": ["cytotrophoblast"],  # mononuclear cytotrophoblast cell
+    "CL:0002341": ["prostate basal"],  # basal cell of prostate epithelium
+    "CL:0002340": ["prostate luminal"],  # luminal cell of prostate epithelium
+    "CL:0002178": ["stomach epithelial"],  # epithelial cell of stomach
+    "CL:0002180": ["stomach mucous"],  # mucous cell of stomach
 }
 
 # These are in lower case, without plurals or the word "cell".
