@@ -45,9 +45,9 @@ def papers_named(names: Iterable[str]) -> dict[str, Paper]:
     return {name: known_papers()[name] for name in names}
 
 
-def analysis(flag: str) -> str:
-    """The "module:function" that an experiment's flag asks for."""
-    return next(one.analyses[flag] for one in known_papers().values() if flag in one.analyses)
+def known_analyses() -> dict[str, str]:
+    """Each flag that a paper offers to experiments, with its "module:function"."""
+    return {flag: code for one in known_papers().values() for flag, code in one.analyses.items()}
 
 
 def load(reference: str) -> Any:

@@ -6,8 +6,9 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny, TypeAdapter, model_validator
 
+from annobench.bench.paper import known_analyses
 from annobench.errors import InputError, unknown_name
 from annobench.methods.record import MethodSpec
 from annobench.support.schema import Section
@@ -52,7 +53,7 @@ class ExperimentSpec(Section):
     reruns: int = Field(default=3, ge=0)  # of a random method on each dataset, with other seeds
     launch: Literal["forked", "fresh"] = "forked"
     describe: list[Description] = []  # further tables about the tasks' data
-    svm: bool = False  # also test how well an SVM learns each method's labels
+    analyses: list[str] = []  # a paper's further work on the labels; typed as `NAME: true`
     title: str = ""  # for the report, in place of the kind's `question`
     level_title: str = ""  # and in place of its `level_name`
 
@@ -71,7 +72,7 @@ class ExperimentSpec(Section):
         """Without what shapes no task, so that a change there makes none again."""
         unused = (
             *("datasets", "pairs", "markers", "methods", "params", "reruns"),
-            *("svm", "title", "level_title"),
+            *("analyses", "title", "level_title"),
         )
         fields = type(self).model_fields
         return self.model_copy(update={name: fields[name].default for name in unused})
@@ -95,8 +96,11 @@ class ExperimentSpec(Section):
                 raise ValueError(
                     f"kind {self.kind!r} runs on {self.runs_on[0]!r}, not on {section!r}"
                 )
-        if self.svm and not self.uses_markers:
-            raise ValueError("'svm' goes with the kind 'markers'")
+        for name in self.analyses:
+            if name not in known_analyses():
+                raise ValueError(unknown_name("analysis", name, known_analyses()))
+            if not self.uses_markers:
+                raise ValueError(f"{name!r} goes with the kind 'markers'")
         if empty := [name for name, values in self.sweep.items() if not values]:
             raise ValueError(f"'sweep' lists no values for {empty[0]!r}")
         return self
@@ -122,7 +126,10 @@ def _as_its_kind(entry: Any) -> Any:
         return entry
     if "kind" not in entry:
         raise ValueError(f"needs a 'kind': one of {', '.join(kinds())}")
-    design = design_of(str(entry["kind"]))
+    design, entry = design_of(str(entry["kind"])), dict(entry)
+    for name in sorted(entry.keys() & known_analyses().keys()):
+        if TypeAdapter(bool).validate_python(entry.pop(name)):
+            entry["analyses"] = [*entry.get("analyses", []), name]
     for key in sorted(map(str, entry.keys() - design.model_fields.keys())):
         if owners := [kind for kind in kinds() if key in design_of(kind).model_fields]:
             raise ValueError(

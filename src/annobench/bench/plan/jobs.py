@@ -12,7 +12,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 from annobench.bench.config.study import Study
 from annobench.bench.config.tasks_order import CaseFiles, TasksOrder
-from annobench.bench.paper import analysis
+from annobench.bench.paper import known_analyses
 from annobench.bench.plan.orders import (
     AnalysisOrder,
     BuildOrder,
@@ -94,8 +94,8 @@ class Plan:
         for batch in self.batches:
             tasks = self._add_tasks(batch)
             keys = [self._add_prediction(batch, tasks, method) for method in batch.methods]
-            if study.experiments[batch.experiment].svm:
-                self._add_analysis("svm", batch, keys)
+            for flag in study.experiments[batch.experiment].analyses:
+                self._add_analysis(flag, batch, keys)
 
     def checked(self) -> Self:
         """Raises InputError with every problem that planning found."""
@@ -248,7 +248,7 @@ class Plan:
         return key
 
     def _add_analysis(self, flag: str, batch: Batch, predictions: list[str]) -> None:
-        dataset, function = self._add_file("datasets", batch.source), analysis(flag)
+        dataset, function = self._add_file("datasets", batch.source), known_analyses()[flag]
         code, sources = self._code(function.partition(":")[0])
         order = AnalysisOrder(
             **self.places,

@@ -100,11 +100,12 @@ class Rules:
         return lambda wildcards: of(wildcards)
 
     def order(self, stage: str) -> Callable:
-        # Naming `input` keeps Snakemake from comparing it with the last: `inputs` decides that.
+        # Snakemake reruns a job whose params changed, unless their function takes `input`. An
+        # order also holds paths and hashes that may change freely, so `is_stale` decides instead.
         return lambda wildcards, input: self.job(stage, wildcards).json
 
     def request(self, stage: str, resource: str) -> Callable:
-        # Naming `input` makes Snakemake ask again once the inputs exist.
+        # A function that takes `input` is called again once the inputs exist and can be measured.
         return lambda wildcards, input, attempt: Requests(self.plan).request(
             self.job(stage, wildcards), attempt
         )[resource]
@@ -119,7 +120,7 @@ class Rules:
         return self.job("predict", wildcards).order.spec.gpus or None
 
     def slurm_extra(self, wildcards: Any, input: Any, attempt: int, threads: int) -> str | None:
-        """The site's own, which a rule's would otherwise replace."""
+        """Adds --exclusive for a timed job to the site's default, which a rule's value replaces."""
         site = self._workflow.resource_settings._parsed_default_resources.get("slurm_extra")
         given = {"input": input, "attempt": attempt, "threads": threads, "rulename": "predict"}
         given["async_run"] = self._workflow.async_run
@@ -129,7 +130,7 @@ class Rules:
 
     @_exit_with_message()
     def start(self) -> None:
-        """Once Snakemake knows that there is work."""
+        """Called when Snakemake has found work to do, before its first job."""
         atexit.register(claim(self.plan.outdir).release)
         ours = {str(job.output): job for stage in self._jobs.values() for job in stage.values()}
         dag = self._workflow.dag
