@@ -8,7 +8,7 @@ MICROMAMBA := $(shell command -v micromamba)
 UV := $(BIN)/python -P src/annobench/support/pip_settings.py
 PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run setup originals test test-newest test-oldest test-slurm lint
+.PHONY: run setup originals test test-newest test-oldest test-rivals test-slurm lint
 
 run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -39,6 +39,10 @@ test-newest test-oldest: .venv/installed
 
 .venv/python-3.13: | .venv/installed
 	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels --channel conda-forge python=3.13
+
+# Builds each rival's environment, which takes some GB, and runs the real package.
+test-rivals: setup
+	ANNOBENCH_TEST_RIVALS=1 $(BIN)/pytest tests/rivals
 
 # Starts a one-node Slurm, runs the smoke workflow on it, and stops it. Needs root.
 test-slurm: setup .venv/slurm

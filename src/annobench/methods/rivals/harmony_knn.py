@@ -1,4 +1,7 @@
-"""Harmony (Korsunsky et al. 2019) on both sides together, then a vote of the nearest neighbours."""
+"""Harmony (Korsunsky et al. 2019) on both sides together, then a vote of the nearest neighbours.
+
+These are nearest by angle, as Harmony itself compares cells.
+"""
 
 import anndata
 import harmonypy
@@ -6,7 +9,7 @@ import numpy as np
 import pandas as pd
 import scanpy as sc
 from anndata import AnnData
-from rival_steps import as_answer, batches, log_normalised, on_shared_genes, type_codes
+from rival_steps import as_answer, batches, log_normalised, on_shared_genes, threads, type_codes
 from sklearn.neighbors import KNeighborsClassifier
 
 
@@ -20,7 +23,12 @@ def annotate(
     sc.pp.highly_variable_genes(both, n_top_genes=n_genes, batch_key="side", subset=True)
     sc.pp.scale(both, max_value=10)
     components = sc.pp.pca(both.X, min(n_components, min(both.shape) - 1), random_state=seed)
-    corrected = harmonypy.run_harmony(components, both.obs, "batch", random_state=seed).Z_corr.T
+    corrected = harmonypy.run_harmony(
+        components, both.obs, "batch", random_state=seed, ncores=threads() or 0
+    ).Z_corr
     codes, types = type_codes(reference)
-    vote = KNeighborsClassifier(n_neighbors).fit(corrected[: reference.n_obs], codes)
+    # A reference of profiles has a row or two for each type, and a larger vote would be a lottery.
+    usual_size = int(np.median(np.bincount(codes)))
+    vote = KNeighborsClassifier(min(n_neighbors, usual_size), metric="cosine")
+    vote.fit(corrected[: reference.n_obs], codes)
     return as_answer(vote.predict_proba(corrected[reference.n_obs :]), types)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,11 @@ def type_codes(reference: AnnData) -> tuple[np.ndarray, pd.Index]:
     """In the order in which the types first occur, so that their names can't matter."""
     codes, types = pd.factorize(reference.obs["cell_type"].astype(str))
     return codes, pd.Index(types)
+
+
+def threads() -> int | None:
+    """As many as the run was granted, if that is known."""
+    return int(os.environ.get("OMP_NUM_THREADS", 0)) or None
 
 
 def as_answer(probabilities: Any, types: pd.Index) -> pd.DataFrame:

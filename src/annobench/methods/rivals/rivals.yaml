@@ -35,8 +35,7 @@ harmony-knn:
   env: light.txt
   params: {n_genes: 2000, n_components: 20, n_neighbors: 5}
   tool: harmony-knn
-  min_reference_cells: 30
-  min_query_cells: 2
+  min_query_cells: 30
   citation: "Korsunsky et al. 2019, Nat Methods 16:1289; Slowikowski, harmonypy"
 
 xgboost:
@@ -47,6 +46,16 @@ xgboost:
   tool: xgboost
   random: false
   citation: "Chen and Guestrin 2016, Proceedings of KDD 22:785"
+
+tacco:
+  <<: *rival
+  python: annobench.methods.rivals.tacco_transport:annotate
+  env: tacco.txt
+  params: {multi_center: 10}
+  tool: tacco
+  probabilities: false
+  min_query_cells: 2
+  citation: "Mages et al. 2023, Nat Biotechnol 41:1465"
 
 maca-original:
   python: annobench.methods.rivals.maca_original:annotate

@@ -9,6 +9,7 @@ from rival_steps import (
     batches,
     log_normalised,
     on_shared_genes,
+    threads,
     type_codes,
     variable_genes,
 )
@@ -24,7 +25,7 @@ def annotate(
     sc.pp.scale(known, max_value=10)
     sc.pp.pca(known, min(n_components, min(known.shape) - 1), zero_center=False, random_state=seed)
     # Also for one batch: without this step symphonypy 0.2.4 overcorrects, and loses a third.
-    symphonypy.pp.harmony_integrate(known, key="batch", random_seed=seed)
+    symphonypy.pp.harmony_integrate(known, key="batch", random_seed=seed, ncores=threads() or 0)
     symphonypy.tl.map_embedding(new, known, key="batch", use_genes_column=None)
     codes, types = type_codes(reference)
     # What `transfer_labels_kNN` does, which gives no share of the votes.
