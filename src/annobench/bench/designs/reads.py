@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from annobench.bench.designs._series import SeriesOfShares, step
 from annobench.bench.tasks.task import Task
-from annobench.errors import NotApplicableError
 
 if TYPE_CHECKING:
     from annobench.bench.tasks.case import Case
@@ -19,8 +18,7 @@ class Reads(SeriesOfShares):
     level_name = "Share of reads kept, by thinning counts"
 
     def tasks(self, case: Case) -> Iterator[Task]:
-        if case.file(case.query).uns.get("values") == "relative":
-            raise NotApplicableError("thinning needs true counts, and the query has none")
+        case.counts(case.query)  # thinning needs true ones
         for level, repeat, reference, query in self.steps(case):
             yield step("reads", level, repeat, reference, replace(query, reads=level))
 

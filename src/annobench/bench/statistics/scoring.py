@@ -17,7 +17,7 @@ from annobench.methods.record import SEED_PARAMETERS
 from annobench.support.files import stored
 from annobench.tables import read_table
 
-CELL_COLUMNS = ["cell", "group", "truth", "unseen", "label", "confidence", "novelty"]
+CELL_COLUMNS = ["cell", "group", "truth", "unseen", "label", "confidence", "novelty", "status"]
 OTHER_COLUMNS = [
     *("wall_s", "method_s", "peak_mb", "method_mb", "launch", "kind", "tool", "implementation"),
     *("random", "fixed_seed", "level", "repeat", "variant", "markers"),

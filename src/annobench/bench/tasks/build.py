@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from annobench.bench.config.experiments import ExperimentSpec
 from annobench.bench.config.tasks_order import TasksOrder
 from annobench.bench.store import read_cells, write_cells
 from annobench.bench.tasks.case import Case
+from annobench.bench.tasks.content import cells_content, task_content
 from annobench.bench.tasks.descriptions import DESCRIPTIONS
 from annobench.bench.tasks.inputs import OTHER_GENES, Inputs, load_inputs
 from annobench.bench.tasks.task import Side, Task, TaskSet, read_summary
@@ -23,6 +25,7 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
     design, source = order.design, order.source
     tasks, notes = [], list[str]()
     descriptions: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    content_of = cache(lambda file: cells_content(outdir / file))
     for files in order.cases:
         name, tags = files.name, files.tags
         case = Case(
@@ -42,6 +45,8 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
             if not task.skip:
                 inputs = _load(task, outdir, source)
                 task = replace(task, tags=task.tags | _sizes(inputs))
+                content = task_content(task, inputs.answers, content_of)
+                task = replace(task, tags=task.tags | {"content": content})
                 if not task.reject:  # there, the missing types are the design
                     notes += inputs.notes
                 for table in design.describe:

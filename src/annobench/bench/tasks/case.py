@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.bench.store import read_cells, read_frames
+from annobench.bench.store import read_cells, read_frames, write_cells
 from annobench.bench.tasks.sampling import stratified_folds
 from annobench.bench.tasks.task import Side
+from annobench.errors import NotApplicableError
 from annobench.labels.spelling import match_labels
 from annobench.support.naming import seed_from
 
@@ -33,6 +34,24 @@ class Case:
     def file(self, side: Side) -> AnnData:
         """All the cells of the side's file."""
         return read_cells(self.outdir / side.file)
+
+    def cells(self, side: Side) -> AnnData:
+        """The side's own cells."""
+        rows = None if side.cells is None else np.array(side.cells)
+        return read_cells(self.outdir / side.file, rows)
+
+    def counts(self, side: Side) -> AnnData:
+        """The side's own cells, for a design that draws from their counts."""
+        cells = self.cells(side)
+        if cells.uns.get("values") == "relative":
+            raise NotApplicableError("this experiment needs true counts, and the query has none")
+        return cells
+
+    def save(self, cells: AnnData, *purpose: Any) -> Side:
+        """Cells that a design has changed."""
+        file = self.folder / f"changed-{seed_from(self.seed, *purpose)}.h5ad"
+        write_cells(cells, self.outdir / file)
+        return Side(str(file))
 
     def obs(self, side: Side) -> pd.DataFrame:
         """The side's cells, indexed by their position in the file."""

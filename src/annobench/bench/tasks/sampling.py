@@ -30,9 +30,12 @@ def sample_genes(totals: np.ndarray, count: int, rng: np.random.Generator) -> np
 
 
 def thin_counts(
-    counts: sparse.csr_matrix, share: float, rng: np.random.Generator
+    counts: sparse.csr_matrix, share: float | np.ndarray, rng: np.random.Generator
 ) -> sparse.csr_matrix:
-    """Keeps each read with this chance. A fractional count's remainder is one small read."""
+    """Keeps each read with this chance, which may be given for each stored count.
+
+    A fractional count's remainder is one small read.
+    """
     remainder, whole = np.modf(counts.data)
     kept = rng.binomial(whole.astype(np.int64), share) + remainder * (
         rng.random(len(whole)) < share
