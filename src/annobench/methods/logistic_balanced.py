@@ -1,5 +1,7 @@
 """A plain, strong baseline: logistic regression in which every type weighs the same."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from anndata import AnnData
@@ -29,14 +31,10 @@ class LogisticBalanced:
 
     def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
         chances = self._model.predict_proba(_features(counts))
-        return Prediction.from_codes(
+        best = Prediction.from_codes(
             chances.argmax(axis=1), self._types, chances.max(axis=1), chances
         )
-
-
-def annotate(reference: AnnData, query: AnnData, n_genes: int, penalty: float) -> Prediction:
-    fitted = LogisticBalanced(reference, query, n_genes, penalty)
-    return fitted.predict(query.X[:, fitted.genes], query.obs)
+        return replace(best, probabilities=best.scores)
 
 
 def _markers(means: np.ndarray, number: int) -> np.ndarray:

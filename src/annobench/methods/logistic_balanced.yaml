@@ -1,6 +1,7 @@
 logistic-balanced:
-  python: annobench.methods.logistic_balanced:annotate
+  python: annobench.methods.logistic_balanced:LogisticBalanced
   params: {n_genes: 1000, penalty: 0.1} # scikit-learn's C is 1 / penalty
+  in_blocks: sampled
   tool: logistic-balanced
   random: false
   probabilities: true
