@@ -118,7 +118,7 @@ simulations:
       "30": {n_groups: 30}
       "40": {n_groups: 40}
       "50": {n_groups: 50}
-    seeds: [1, 2]
+    seeds: [1, 2, 3, 4, 5] # the paper has one
   simulation-4: &simulation-4
     splat:
       n_cells: 2000
@@ -170,6 +170,7 @@ experiments:
     pairs: [pancreas]
     levels: [5000, 10000, 15000]
     drop: after_normalising
+    normalised_again: [seurat] # as in the authors' script
     repeats: 5
     describe: [gene_totals]
     methods: *ports

@@ -150,6 +150,20 @@ def test_genes_dropped_after_normalising_leave_the_others_values_as_they_were(tm
     assert list(run(tmp_path, design)["scores"]["query_genes"]) == [100]
 
 
+def test_a_tool_that_normalises_again_gets_the_cut_counts_alone(tmp_path):
+    design = {"kind": "genes", "levels": [100], "drop": "after_normalising"}
+    run(tmp_path, design | {"normalised_again": ["seurat"]}, ["majority"])
+    (made,) = (tmp_path / "results").glob("work/tasks/mine/*/tasks.json")
+    (task,) = TaskSet.read(made.parent).tasks
+    methods = load_study({}).methods
+    queries = [
+        load_inputs(task, tmp_path / "results", methods[name]).query
+        for name in ("seurat-py", "cp-py")
+    ]
+    # For the others, one more column holds the counts of the genes that were dropped.
+    assert [query.n_vars for query in queries] == [100, 101]
+
+
 def test_markers_from_the_full_reference_lose_only_the_left_out_list(tmp_path):
     design = {"kind": "unknown", "levels": [1], "markers_from": "full_reference"}
     cells = toy_cells()

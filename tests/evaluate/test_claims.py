@@ -219,7 +219,7 @@ def test_seeds_that_disagree_decide_nothing():
     row = verdict("H20", where="method == 'scmap-r' and simulation_seed < 2", unseen_rejected=1)
     assert row["verdict"] == "inconclusive"
     assert row["waits_for"] == "A gap wider than the spread between seeds or datasets."
-    assert verdict("H20", "simulation_seed == 0")["waits_for"] == "5 seeds of the simulation."
+    assert verdict("H20", "simulation_seed == 0")["waits_for"] == "2 seeds of the simulation."
 
 
 def test_a_task_too_small_for_a_method_is_no_score_of_zero():

@@ -19,6 +19,7 @@ class Genes(SeriesOfCounts):
 
     # After normalising, a cell's total is still that of all its genes.
     drop: Literal["before_normalising", "after_normalising"] = "before_normalising"
+    normalised_again: list[str] = []  # tools that take a cell's total from the genes kept even so
 
     def tasks(self, case: Case) -> Iterator[Task]:
         from annobench.bench.tasks.sampling import sample_genes
@@ -31,7 +32,12 @@ class Genes(SeriesOfCounts):
                 case.notes.append(
                     f"The query has {len(kept):,} genes, so level {level:g} keeps all."
                 )
-            cut = replace(query, genes=kept, whole_totals=self.drop == "after_normalising")
+            cut = replace(
+                query,
+                genes=kept,
+                whole_totals=self.drop == "after_normalising",
+                normalised_again=self.normalised_again or None,
+            )
             yield step("genes", level, repeat, reference, cut)
 
 

@@ -60,7 +60,8 @@ def load_inputs(
     cells = task.query.cells
     order = rng.permutation(count_cells(outdir / task.query.file) if cells is None else cells)
     query = read_cells(outdir / task.query.file, order)
-    totals = query.X.sum(axis=1, dtype=float) if task.query.whole_totals else None
+    is_exempt = method is not None and method.tool in (task.query.normalised_again or [])
+    totals = query.X.sum(axis=1, dtype=float) if task.query.whole_totals and not is_exempt else None
     query = _cut(query, task.query, rng)
     answers = query.obs.filter(["cell_type", "group", "donor"])
     answers = answers.rename(columns={"cell_type": "truth", "donor": "group"})

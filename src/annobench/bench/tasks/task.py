@@ -19,6 +19,7 @@ class Side:
     cells: list[int] | None = None  # None is all
     genes: list[int] | None = None
     whole_totals: bool = False  # the genes left out still count towards each cell's total
+    normalised_again: list[str] | None = None  # tools for which they don't
     reads: float = 1  # the chance that each count is kept
     wrong_labels: float = 0  # the share of cells given another type's label
 

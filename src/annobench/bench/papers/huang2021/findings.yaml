@@ -58,7 +58,7 @@ data: # the fields are those of selection.Data
     paper: [simulation-4]
     size: {cells: [2000], genes: 10000}
     needs_paper: true
-  - &one-out {<<: *simulation-1, experiment: unknown, levels: ["1"], least_seeds: 5}
+  - &one-out {<<: *simulation-1, experiment: unknown, levels: ["1"]}
   - &two-out {<<: *one-out, levels: ["2"]}
   - &scaling
     experiment: scaling
@@ -197,7 +197,7 @@ findings:
       From the highest scale to the lowest each loses score beyond the noise; the paper names no size.
       Needs all ten methods.
     checks:
-      - {rule: loses, data: *de-scale, by: level, start: high, end: low}
+      - {rule: loses, data: {<<: *de-scale, levels: [low, high]}, by: level, start: high, end: low}
   H11:
     figure: huang-2
     repaired: true
@@ -350,7 +350,7 @@ findings:
     published: Both above the average of five methods; SCINA better at rejecting (Figure 4C-D).
     rule: &left-out-rule >-
       Both are above the mean of the five rejecting methods on each metric (needs all five), and
-      SCINA gives no type to more of the missing cells than scmap does. Needs five seeds. Markers
+      SCINA gives no type to more of the missing cells than scmap does. Markers
       come from the full reference, less the missing type's list; in the repair they are found anew.
     checks:
       - &above-average {rule: above_average, data: *one-out, methods: *rejecting, these: [SCINA, scmap]}

@@ -1,16 +1,16 @@
-# The study of Huang et al. at a reduced size, laid over config/config.yaml. The paper's own sizes and
-# datasets are in config/paper.yaml.
+# The study of Huang et al., laid over config/config.yaml. Simulations 1 to 4 have the paper's size and
+# fewer seeds. The paper's own datasets and repeats are in config/paper.yaml.
 
 # Added to each experiment under `run`, whoever defines it.
 as_published:
+  reruns: 1 # the findings rest on means over datasets
   params: {stop_on_empty_list: true} # as the SCINA package does
   marker_log2_fold_change: 0.3607 # Seurat 3 took its 0.25 as a natural logarithm
 
 run:
   experiments:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
-     rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart,
-     unknown_apart]
+     rare_types, unknown, scaling, inter_apart, de_scale_apart, rare_types_apart, unknown_apart]
   pairs: [simulation-1]
 
 simulations:
@@ -21,6 +21,7 @@ simulations:
       group_prob: [0.1, 0.3, 0.3, 0.1, 0.2]
       de_prob: [0.3, 0.2, 0.2, 0.3, 0.4]
       de_fac_scale: [0.2, 0.5, 0.2, 0.5, 0.4]
+    seeds: [1, 2, 3]
   simulation-2: &simulation-2
     splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3}
     levels:
@@ -28,34 +29,31 @@ simulations:
       low-moderate: {de_fac_scale: [0.3, 0.5, 0.3, 0.5, 0.4]}
       moderate: {de_fac_scale: [0.5, 0.7, 0.5, 0.7, 0.6]}
       high: {de_fac_scale: [0.7, 0.9, 0.7, 0.9, 0.8]}
-    seeds: [202001]
+    seeds: [202001, 202002, 202003]
   simulation-3: &simulation-3
-    splat: {n_cells: 2000, n_genes: 5000}
+    splat: {n_cells: 10000, n_genes: 20000}
     levels:
       "10": {n_groups: 10}
       "20": {n_groups: 20}
       "30": {n_groups: 30}
       "40": {n_groups: 40}
       "50": {n_groups: 50}
+    seeds: [1, 2]
   simulation-4: &simulation-4
     splat:
       n_cells: 2000
       n_genes: 10000
       group_prob: [512, 256, 128, 64, 32, 16, 10, 4, 2] # of 1,024
-    seeds: [202001, 202002]
+    seeds: [202001, 202002, 202003, 202004, 202005]
   simulation-5:
     splat: {n_genes: 4000, n_groups: 5}
     levels:
-      "250": {n_cells: 250}
-      "1000": {n_cells: 1000}
+      "500": {n_cells: 500}
       "2500": {n_cells: 2500}
-  simulation-1-apart: {<<: *simulation-1, apart: true}
-  simulation-2-apart: {<<: *simulation-2, apart: true}
-  simulation-3-apart:
-    <<: *simulation-3
-    apart: true
-    levels: {"10": {n_groups: 10}, "30": {n_groups: 30}, "50": {n_groups: 50}}
-  simulation-4-apart: {<<: *simulation-4, apart: true}
+  simulation-1-apart: {<<: *simulation-1, apart: true, seeds: [1, 2]}
+  simulation-2-apart: {<<: *simulation-2, apart: true, seeds: [202001, 202002]}
+  simulation-3-apart: {<<: *simulation-3, apart: true}
+  simulation-4-apart: {<<: *simulation-4, apart: true, seeds: [202001, 202002, 202003]}
 
 # A simulation's seeds show a random method's spread, so these have no `reruns`.
 experiments:
@@ -78,6 +76,8 @@ experiments:
     pairs: [baron-human-donors]
     levels: [5000, 10000, 15000]
     drop: after_normalising
+    normalised_again: [seurat] # as in the authors' script
+    reruns: 0
     describe: [gene_totals]
     methods: *ports
   class_number: &plain {<<: *simulated, pairs: [simulation-3], describe: []}
@@ -93,6 +93,6 @@ experiments:
 
   inter_apart: {<<: *plain, pairs: [simulation-1-apart]}
   de_scale_apart: {<<: *plain, pairs: [simulation-2-apart]}
-  class_number_apart: {<<: *plain, pairs: [simulation-3-apart]}
+  class_number_apart: {<<: *plain, pairs: [simulation-3-apart]} # costly, so it runs only if named
   rare_types_apart: {<<: *plain, pairs: [simulation-4-apart]}
-  unknown_apart: {<<: *unknown, pairs: [simulation-1-apart], markers_from: cut_reference}
+  unknown_apart: {<<: *unknown, pairs: [simulation-1-apart], levels: [1], markers_from: cut_reference}
