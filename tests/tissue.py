@@ -29,3 +29,8 @@ def even(cells, types=TYPES):
 
 def accuracy(cells, column="annobench"):
     return (cells.obs[column].astype(object) == cells.obs["cell_type"].astype(object)).mean()
+
+
+def markers_of(cells, number=10):
+    means = np.log1p(cells.to_df().groupby(cells.obs["cell_type"], observed=True).mean())
+    return {name: [*(own - means.mean()).nlargest(number).index] for name, own in means.iterrows()}

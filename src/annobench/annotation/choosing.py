@@ -48,6 +48,12 @@ def choose_labeller(settings: Settings, choice: Choice) -> Labeller:
     model, has_markers = choice.model, choice.markers is not None
     if model is not None and choice.references.sources:
         raise InputError(f"give {setting('reference')} or {setting('model')}, not both")
+    if not choice.references.sources and (
+        choice.references.renames or choice.references.labels[1:]
+    ):
+        raise InputError(
+            f"levels and new names are for a {setting('reference')}, and none was given"
+        )
     if isinstance(model, str | PathLike):
         model = read_model(Path(model).expanduser())
     if model and choice.method not in (None, model.method):

@@ -37,17 +37,18 @@ def check_result(out: Path, cache: Path, option: str, query: Path | None = None)
     receipt = _receipt(out, cache)
     if not receipt.exists():
         raise _not_ours(out, option)
-    made_from = receipt.read_text()
-    if query and made_from and made_from != str(query.resolve()):
+    made_from = receipt.read_text().splitlines()
+    if query and made_from and str(query.resolve()) not in made_from:
         raise InputError(
-            f"{out} holds the labels of {made_from}, and those of {query} would replace them. "
+            f"{out} holds the labels of {made_from[-1]}, and those of {query} would replace them. "
             f"Give both samples in one call, or choose another {option}."
         )
 
 
 def remember_as_ours(out: Path, cache: Path, query: Path | None) -> None:
     with suppress(OSError):  # without a cache, the file is merely never replaced
-        _receipt(out, cache).write_text(str(query.resolve()) if query else "")
+        with _receipt(out, cache).open("a") as receipt:  # two files can give the same labels
+            receipt.write(f"{query.resolve()}\n" if query else "")
         out.with_name(out.name + OUTDATED).unlink(missing_ok=True)
 
 

@@ -60,10 +60,10 @@ def _forget_bytecode(spec: MethodSpec) -> None:
 
 def _import(name: str) -> ModuleType:
     if not name.endswith(".py"):
-        sys.path.append(str(Path.cwd()))
+        _search_too(Path.cwd())
         return importlib.import_module(name)
     path = Path(name).expanduser().resolve()
-    sys.path.append(str(path.parent))
+    _search_too(path.parent)
     # Under a name of its own, so that a file called `random.py` hides nothing.
     spec = importlib.util.spec_from_file_location(f"annobench_user_{path.stem}", path)
     if spec is None or spec.loader is None or not path.is_file():
@@ -71,6 +71,12 @@ def _import(name: str) -> ModuleType:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def _search_too(folder: Path) -> None:
+    """Last, and for good: a method may import the files beside it only when it runs."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
 
 
 def _attribute(module: ModuleType, name: str) -> Callable:
