@@ -38,11 +38,18 @@ REASONS = {
     ("sccatch", "a query of 30 cells"): "one cluster",
     ("scmap", "no zeros"): "zero",
 }
-# scmap and Garnett give most cells no type. The released MACA misnames its smallest cluster.
-LEAST_RIGHT = {"scmap-py": 0.2, "garnett-py": 0.3, "garnett-legacy-py": 0.15, "maca-released": 0.8}
-LEAST_RIGHT |= {"scmap-r": 0.2, "garnett-r": 0.15}
+# scmap gives most cells no type. The released MACA misnames its smallest cluster.
+LEAST_RIGHT = {"scmap-py": 0.2, "scmap-r": 0.2, "maca-released": 0.8}
 LEAST_RIGHT |= {"cellid-py": 0.9, "cellid-r": 0.9}
-MOST_WRONG = {"maca": 0.2, "garnett": 0.15}
+MOST_WRONG = {"maca": 0.2}
+# Garnett learns only from the cells that its markers pick out, and errs on these inputs. The fault
+# is the package's: with seed 1, garnett 0.1.4 and its port both get 19% right and 9% wrong on two
+# types. With the small type, version 0.1.24's port gets 11% wrong; 0.1.4 errs so at other seeds.
+GARNETT_ERRS = {
+    ("garnett-r", "two types"): (0.15, 0.1),
+    ("garnett-legacy-py", "two types"): (0.15, 0.1),
+    ("garnett-py", "a type of three cells"): (0.3, 0.15),
+}
 
 
 def with_ones(cells):
@@ -85,6 +92,10 @@ def test_right_labels_or_the_known_reason(name, change):
     else:
         assert not isinstance(result, str), result
         right, wrong = result
+        if bounds := GARNETT_ERRS.get((name, change)):
+            assert right >= bounds[0]
+            assert wrong <= bounds[1]
+            return
         if (tool, change) == ("cellid", "two types"):  # 80 cells can't fill its 50 dimensions
             assert right < 0.1
         else:
