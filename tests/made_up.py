@@ -53,9 +53,9 @@ def certainty(runs, budget=None, **study):
         if isinstance(answer, str):
             rows.append(run(method, answer, **fields))
         else:
-            accuracy = (answer["truth"] == answer["label"]).mean()
-            fields = {"query_cells": len(answer), "open_set": open_set(answer)} | fields
-            rows.append(run(method, accuracy, **fields))
+            found = {metric.name: metric.function(answer) for metric in LABEL_METRICS}
+            found |= {"query_cells": len(answer), "open_set": open_set(answer)}
+            rows.append(run(method, 0, **found | fields))
             summaries.add(rows[-1], answer)
     return certainty_tables(
         scores(rows), pd.DataFrame(), summaries, {"budget": budget or {}} | study

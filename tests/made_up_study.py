@@ -6,6 +6,7 @@ from typing import get_args
 
 import numpy as np
 import pandas as pd
+from made_up import cells
 
 from annobench.bench.config.experiments import Description
 from annobench.bench.papers.huang2021.extra_tables import huang_tables
@@ -50,12 +51,12 @@ def run(experiment, method, score=0.9, dataset="pair", task="all", **columns):
 def cells_of(runs, sizes):
     """The tables `types` and `confusion`, for runs whose queries hold types of these sizes."""
     types, confusion = [], []
-    for row, (name, cells) in product(runs, sizes.items()):
+    for row, (name, size) in product(runs, sizes.items()):
         if row["status"] == "ok":
-            key, right = {column: row[column] for column in RUN}, round(cells * row["accuracy"])
-            types.append(key | {"type": name, "cells": cells, "accuracy": right / cells})
+            key, right = {column: row[column] for column in RUN}, round(size * row["accuracy"])
+            types.append(key | {"type": name, "cells": size, "accuracy": right / size})
             confusion.append(key | {"truth": name, "label": name, "cells": right})
-            confusion.append(key | {"truth": name, "label": np.nan, "cells": cells - right})
+            confusion.append(key | {"truth": name, "label": np.nan, "cells": size - right})
     return {
         "types": pd.DataFrame(types, columns=[*RUN, "type", "cells", "accuracy"]).assign(
             unseen=False
@@ -66,13 +67,22 @@ def cells_of(runs, sizes):
     }
 
 
-def write_study(outdir, runs, **tables):
+def summaries_of(runs):
+    summaries, truth = CellSummaries(), np.repeat(["alpha", "beta"], [60, 40])
+    for row in runs:
+        is_right = np.arange(100) < 100 * row["accuracy"]
+        summaries.add(row, cells(truth, np.where(is_right, truth, None)))
+    return summaries
+
+
+def write_study(outdir, runs, with_cells=False, **tables):
+    """`with_cells` gives it intervals and a recommendation."""
     scores = pd.DataFrame(runs).reindex(columns=FIRST_COLUMNS)
     tables = cells_of(runs, {"alpha": 60, "beta": 40}) | tables
     tables |= {"scores": scores, "ranks": rank_methods(scores, tables["types"])}
     tables |= huang_tables(tables, None)
     empty = pd.DataFrame(columns=["experiment", "dataset", "method"])
-    unsure = certainty_tables(scores, pd.DataFrame(), CellSummaries(), {})
+    unsure = certainty_tables(scores, pd.DataFrame(), summaries_of(runs * with_cells), {})
     others = dict.fromkeys([*get_args(Description), "notes", "claims", "datasets"], empty)
     write_tables(others | unsure | tables, outdir / "tables")
     study = {

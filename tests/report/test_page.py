@@ -10,6 +10,7 @@ from made_up_study import run, write_study
 from annobench.bench.evaluate.findings import COLUMNS
 from annobench.bench.plan.orders import ResultsOrder
 from annobench.bench.report import gallery
+from annobench.bench.report.answer import answer
 from annobench.bench.report.figures import rank_map
 from annobench.bench.report.problems import summary
 from annobench.bench.stages import report
@@ -34,10 +35,10 @@ def test_users_text_is_escaped_everywhere(tmp_path):
         run(MARKUP, MARKUP, dataset=MARKUP),
         run(MARKUP, "svm", status="failed", reason=f"last words {MARKUP}", log="run.log"),
     ]
-    fields = [*COLUMNS, "paper"]
+    fields, own = COLUMNS, {"finding": f"finds {MARKUP}", "paper": "huang2021"}
     tables = {
         "notes": pd.DataFrame({"dataset": [MARKUP], "note": [f"a note {MARKUP}"]}),
-        "claims": pd.DataFrame([dict.fromkeys(fields, MARKUP) | {"finding": f"finds {MARKUP}"}]),
+        "claims": pd.DataFrame([dict.fromkeys(fields, MARKUP) | own]),
     }
     page = write_report(write_study(tmp_path, runs, **tables))
     assert "<img" not in page
@@ -72,6 +73,31 @@ def test_a_study_of_marker_methods_alone_has_a_row_for_each_marker_set(tmp_path)
     page = write_report(write_study(tmp_path, runs))
     assert re.search(r"<td>own</td>\s*<td[^>]*>0\.600<", page)
     assert "Xu et al. 2022" in page
+
+
+def test_findings_follow_the_answer_and_link_to_their_figures(tmp_path, monkeypatch):
+    claims = pd.DataFrame({"id": ["H1", "H2"], "verdict": ["mixed", "not_run"]})
+    claims = claims.assign(figure=["ranks", "absent"], finding="So.", paper="huang2021")
+    results = write_study(tmp_path, [run("inter", "cp-py"), run("intra", "cp-py")], claims=claims)
+    monkeypatch.setattr(gallery, "drawings", rank_map.all_ranks)
+    gallery.draw_figures(results, tmp_path / "figures")
+    page = write_report(results)
+    findings = page[page.index('id="findings"') : page.index('id="ranks"')]
+    assert re.findall(r'href="([^"]*)"', findings) == ["#figure-ranks"]
+    assert "1 mixed" in findings
+
+
+def test_each_reference_is_suggested_for_its_own_tissue_alone(tmp_path):
+    names = ["lung", "pancreas", "public"]
+    runs = [run("intra", "svm", dataset=name, reference_cells=400) for name in names]
+    results = write_study(tmp_path, runs, with_cells=True)
+    specs = [{"path": "lung.h5ad"}, {"path": "pancreas.h5ad"}, {"catalogue": "baron-human"}]
+    sources = {name: {"name": name, "spec": spec} for name, spec in zip(names, specs, strict=True)}
+    results.study |= {"datasets": sources, "configfiles": []}
+    found = answer(results)
+    assert list(found.commands) == names[:2]
+    assert all(f"--reference {name} --query" in found.commands[name] for name in names[:2])
+    assert found.new.resampled == "3 independent datasets"
 
 
 def test_the_summary_groups_by_method_and_reason(tmp_path):

@@ -78,7 +78,7 @@ TOOLS = {
     "random": ("#888888", "+"),
 }
 DISTINCT_COLOURS = [colour for colour, _ in TOOLS.values()][:-2]  # without the controls' greys
-_SPARE_COLOURS = ("#ee3377", "#0099bb", "#775500", "#7755cc", "#66aa00", "#bb5566", "#225555")
+_SPARE_COLOURS = ("#7755cc", "#66aa00", "#0099bb", "#775500", "#ee3377", "#bb5566", "#225555")
 _SPARE_MARKERS = "osD^vPX<>"
 _DASHES = ("-", "--", ":", "-.")
 

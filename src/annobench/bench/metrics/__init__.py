@@ -25,6 +25,7 @@ class Metric:
     tested: Literal["all", "reference", "markers", "none"] = "all"
     own_figure: bool = True
     of_counts: Callable[[Any], Any] | None = None  # a faster way, from `statistics.tallies` tallies
+    labels: Callable[[Any], Any] | None = None  # that `of_counts` counts, if not `label`
     place: int = 100  # among the columns
 
 

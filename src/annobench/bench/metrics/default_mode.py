@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from annobench.bench.metrics import Metric
-from annobench.bench.metrics.labels import accuracy
+from annobench.bench.metrics.labels import accuracy, accuracy_of
 
 WITHHELD = ["novel", "doublet", "empty"]  # a cell of such a status gets no label by default
 SURE_PROBABILITY = 0.8  # for a method that gives no status
@@ -45,7 +45,15 @@ def sure_wrong(cells: pd.DataFrame) -> float:
 
 _metric = partial(Metric, by_name=True, is_share=True, tested="none", own_figure=False)
 METRICS = [
-    _metric("default_accuracy", "Accuracy by default", default_accuracy, place=9),
+    _metric(
+        "default_accuracy",
+        "Accuracy by default",
+        default_accuracy,
+        tested="reference",
+        of_counts=accuracy_of,
+        labels=default_labels,
+        place=9,
+    ),
     _metric("sure", "Sure", sure, place=10),
     _metric("sure_wrong", "Sure and wrong", sure_wrong, lower_is_better=True, place=11),
 ]

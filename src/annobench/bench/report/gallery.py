@@ -9,7 +9,14 @@ from matplotlib.transforms import Bbox
 
 from annobench.bench.paper import load
 from annobench.bench.report.drawing import Drawing, Painter
-from annobench.bench.report.figures import confidence, confusion, costs, intervals, rank_map
+from annobench.bench.report.figures import (
+    by_kind,
+    confidence,
+    confusion,
+    costs,
+    intervals,
+    rank_map,
+)
 from annobench.bench.report.figures.by_experiment import experiment_figure
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import RC
@@ -17,6 +24,7 @@ from annobench.support.files import write_json
 
 FIGURES: list[Painter] = [
     intervals.overview,
+    by_kind.league,
     rank_map.all_ranks,
     intervals.intervals,
     intervals.by_metric,

@@ -2,32 +2,25 @@
 
 import json
 from base64 import b64encode
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from annobench.bench.report import provenance
+from annobench.bench.report import league_table, provenance
 from annobench.bench.report.answer import answer
 from annobench.bench.report.problems import problems, status_counts
 from annobench.bench.report.results import Results
+from annobench.bench.report.score_tables import score_tables
 from annobench.bench.report.shown_runs import counted
-from annobench.bench.statistics.runs import attempted, by_method, comparable_runs
+from annobench.bench.statistics.runs import attempted
 from annobench.project import PACKAGE
-from annobench.support.figure_style import METRIC_NAMES, RC
+from annobench.support.figure_style import RC
 
-_SCORED = ("accuracy", "macro_f1", "ari")
-_THREE_PLACES = ("Open-set score", "Calibration error", "SD between seeds", "F1, rare types")
+_THREE_PLACES = ("SD between seeds", "F1, rare types")
+_MOST_NAMED = 5
 _PIXELS_PER_INCH = 135  # on the page, so that the figures' small type can be read
-
-
-@dataclass(frozen=True)
-class ScoreTable:
-    experiment: str
-    heading: str
-    table: pd.DataFrame
 
 
 def render_page(results: Results, folder: Path) -> str:
@@ -40,19 +33,31 @@ def render_page(results: Results, folder: Path) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"shown": _shown, "counted": counted}
+    scored = {*_THREE_PLACES, *(metric.title for metric in results.metrics.values())}
+    templates.filters |= {
+        "shown": lambda value, column="": f"{value:.3f}" if column in scored else _number(value),
+        "percent": lambda share: f"{100 * share:.1f}%",
+        "counted": counted,
+        "listed": _listed,
+    }
+    templates.tests["numeric"] = pd.api.types.is_numeric_dtype
     templates.tests["missing"] = pd.isna
     scores = results.scores
-    failures = problems(scores)
+    failures, standings = problems(scores), results.table("standings")
     return templates.get_template("templates/page.html").render(
         # Named here, where the workflow looks for the files that a stage depends on.
         style="page.css",
         script="templates/page.js",
+        answer_part="templates/answer.html",
+        findings_part="templates/findings.html",
         scores=scores,
         answer=answer(results),
         counts=status_counts(scores),
         experiments=_experiments(scores),
-        score_tables=[*_score_tables(results), *_unranked_tables(scores)],
+        score_tables=score_tables(results),
+        league=league_table.league_table(standings),
+        kinds=league_table.kinds_table(standings),
+        far_behind=league_table.FAR_BEHIND_POINTS,
         figures={entry["name"]: entry | _image(folder, entry["name"]) for entry in figures},
         claims=results.table("claims").fillna("").to_dict("records") if results.papers else [],
         papers=results.papers,
@@ -67,14 +72,16 @@ def render_page(results: Results, folder: Path) -> str:
     )
 
 
-def _shown(value: Any, column: str) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, str):
-        return value
-    if column in METRIC_NAMES.values() or column in _THREE_PLACES:
-        return f"{value:.3f}"
+def _number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 or value % 1 == 0 else f"{value:.3g}"
+
+
+def _listed(names: list[str], noun: str) -> str:
+    """A long list keeps its first names."""
+    if len(names) > _MOST_NAMED:
+        kept = _MOST_NAMED - 2
+        names = [*names[:kept], counted(len(names) - kept, f"other {noun}")]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _experiments(scores: pd.DataFrame) -> pd.DataFrame:
@@ -91,49 +98,6 @@ def _experiments(scores: pd.DataFrame) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
-
-
-def _score_tables(results: Results) -> list[ScoreTable]:
-    """With the means that the intervals are about, so that the two agree."""
-    tables, titles = [], {name: metric.title for name, metric in results.metrics.items()}
-    for name, runs in comparable_runs(results.scores).groupby("experiment", sort=False):
-        methods, finished = runs.groupby("method"), runs[runs["status"] == "ok"].groupby("method")
-        tested = results.rows("intervals", str(name)).set_index("method")
-        columns = {"Kind": methods["implementation"].first()}
-        columns |= {titles[metric]: by_method(runs, metric) for metric in _SCORED}
-        for metric, rows in tested.groupby("metric", sort=False):
-            columns[titles[metric]] = rows["value"]
-        columns |= {
-            "SD between seeds": tested.query("metric == 'accuracy' and seed_sd > 0")["seed_sd"],
-            "Calibration error": finished["calibration_error"].mean(),
-            "Unassigned": finished["unassigned"].mean(),
-            "Time (s)": finished["method_s"].median(),
-            "Memory (MB)": finished["peak_mb"].max(),
-            "Runs": methods.size(),
-            "Failed": methods["failed"].sum(),
-        }
-        table = pd.DataFrame(columns).dropna(axis="columns", how="all")
-        table = table.sort_values("Accuracy", ascending=False, kind="stable")
-        tables.append(ScoreTable(str(name), str(name), table.rename_axis("Method").reset_index()))
-    return tables
-
-
-def _unranked_tables(scores: pd.DataFrame) -> list[ScoreTable]:
-    """Marker methods and sweeps, whose settings can't be averaged: a row for each setting."""
-    runs = attempted(scores)
-    runs = runs[~runs["experiment"].isin(comparable_runs(scores)["experiment"])]
-    tables = []
-    for name, own in runs.groupby("experiment", sort=False):
-        keys = [key for key in ("method", "dataset", "markers", "variant") if own[key].count()]
-        settings = own.fillna(dict.fromkeys(keys, "")).groupby(keys, sort=False)
-        table = settings[["accuracy", "ari", "nmi", "unassigned"]].mean()
-        table = table.rename(columns=METRIC_NAMES).rename_axis(index=str.capitalize)
-        table["Time (s)"] = settings["method_s"].median()
-        table["Runs"] = settings.size()
-        table["Failed"] = settings.size() - settings["ari"].count()
-        heading = f"{name} (means of the runs that finished)"
-        tables.append(ScoreTable(name, heading, table.reset_index()))
-    return tables
 
 
 def _image(folder: Path, name: str) -> dict[str, Any]:

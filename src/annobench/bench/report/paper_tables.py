@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from annobench.bench.config.experiments import design_of
+from annobench.bench.report.league_table import LEAST_PAIRS, kinds_table, league_table
 from annobench.support.naming import file_name
 from annobench.tables import write_table
 
@@ -20,13 +21,23 @@ def write_exports(
     tables: Mapping[str, pd.DataFrame], study: Mapping[str, Any], folder: Path
 ) -> None:
     """For each metric of each experiment that is no stress test: the mean ± its standard error."""
-    overall = tables["intervals"].set_index(["experiment", "metric", "method"])["value"]
+    by_method = tables["intervals"].set_index("method")
+    overall = dict(list(by_method.groupby(["experiment", "metric"])["value"]))
     for (experiment, metric), rows in tables["by_dataset"].groupby(["experiment", "metric"]):
         design = design_of(study["experiments"][experiment]["kind"])
         if design.realism or design.uses_markers:
-            means = overall.xs((experiment, metric), level=[0, 1]).rename("Mean")
+            if (means := overall.get((experiment, metric))) is None:
+                continue
             stem = folder / file_name("", f"{experiment}-{metric}".replace("_", "-"))
             _write(_wide(rows, means), stem)
+    if tables["standings"]["pairs"].ge(LEAST_PAIRS).any():
+        write_league_tables(tables["standings"], folder)
+
+
+def write_league_tables(standings: pd.DataFrame, folder: Path) -> None:
+    _write(league_table(standings), folder / "league")
+    if standings["kind"].notna().any():
+        _write(kinds_table(standings), folder / "league-by-kind")
 
 
 def _wide(rows: pd.DataFrame, means: pd.Series) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
@@ -30,6 +31,7 @@ ROW_HEIGHT = 0.14  # inches, for a line of text in a heatmap or a legend
 SCORE_SCALE = Normalize(0, 1)
 _HIGHEST_FLOOR = 0.7
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+_DARK = 0.54  # below this luminance, white text is the easier to read
 _PAGE_LETTERS = 125  # that fit across a page
 
 
@@ -48,10 +50,14 @@ def heatmap(
     texts: pd.DataFrame | None = None,
     absent: pd.DataFrame | None = None,
     size: float = 5.5,
+    colours: Colormap | None = None,
 ) -> QuadMesh:
-    """A missing value is grey, or blank where `absent`. Cell centres lie on whole numbers."""
+    """A missing value is grey, or blank where `absent`. Cell centres lie on whole numbers.
+
+    seaborn's heatmap is not used, since it draws the whole figure again for each panel.
+    """
     rows, columns = values.shape
-    colours = score_colours()
+    colours = colours or score_colours()
     numbers = np.ma.masked_invalid(values.to_numpy(float))
     edges = (np.arange(count + 1) - 0.5 for count in (columns, rows))
     mesh = axes.pcolormesh(*edges, numbers, cmap=colours, norm=Normalize(0, 1), ec="white", lw=0.3)
@@ -60,7 +66,7 @@ def heatmap(
             blank = Rectangle((column - 0.5, row - 0.5), 1, 1, fc="white", ec="#eeeeee", lw=0.3)
             axes.add_artist(blank).set_in_layout(False)
     if texts is not None:
-        is_dark = colours(numbers)[..., :3] @ _LUMINANCE < 0.5
+        is_dark = colours(numbers)[..., :3] @ _LUMINANCE < _DARK
         for (row, column), text in np.ndenumerate(texts.to_numpy()):
             if text:
                 ink = "white" if is_dark[row, column] else "black"
@@ -78,43 +84,61 @@ def heatmap(
     return mesh
 
 
-def box(
+def boxes(
     axes: Axes,
-    values: pd.Series,
-    position: float,
-    colour: str,
+    groups: Sequence[pd.Series],
+    colours: Sequence[str] | str = "#555555",
+    places: Sequence[float] = (),
     width: float = 0.65,
     across: bool = False,
     filled: bool = True,
 ) -> None:
-    """Quartiles and the whole range, with every value as a dot."""
-    values = values.dropna()
-    if values.empty:
-        return
-    least, lower, median, upper, most = values.quantile([0, 0.25, 0.5, 0.75, 1])
-    near, far = position - width / 2, position + width / 2
-
-    def placed(sideways: Sequence[float], along: Sequence[float]) -> tuple[Sequence[float], ...]:
-        return (along, sideways) if across else (sideways, along)
-
-    outline = placed([near, far, far, near], [lower, lower, upper, upper])
-    axes.fill(*outline, fc=(colour, 0.45 if filled else 0), ec=colour, lw=0.6)
-    strokes = placed(
-        [near, far, np.nan, position, position, np.nan, position, position],
-        [median, median, np.nan, least, lower, np.nan, upper, most],
+    """For each group its quartiles and range, with every value as a dot; at 0, 1 and so on."""
+    places = list(places) or list(range(len(groups)))
+    palette = dict(zip(places, np.broadcast_to(colours, len(places)).tolist(), strict=True))
+    points = pd.DataFrame(
+        [(place, one) for place, own in zip(places, groups, strict=True) for one in own.dropna()],
+        columns=["place", "value"],
     )
-    axes.plot(*strokes, color=colour, lw=0.9, solid_capstyle="butt")
-    axes.plot(*placed([position] * len(values), list(values)), ".", color=colour, ms=4.5, mew=0)
+    if points.empty:
+        return
+    sides = {"x": "value", "y": "place"} if across else {"x": "place", "y": "value"}
+    shown: dict[str, Any] = sides | {
+        "hue": "place",
+        "palette": palette,
+        "legend": False,
+        "ax": axes,
+    }
+    # seaborn measures a width by the nearest two places.
+    spacing = min(np.diff(np.unique(points["place"])), default=1)
+    sns.boxplot(
+        points,
+        **shown,
+        orient="y" if across else "x",
+        native_scale=True,
+        dodge=False,
+        width=width / spacing,
+        whis=(0, 100),
+        showcaps=False,
+        showfliers=False,
+        fill=filled,
+        saturation=1,
+        linewidth=0.7,
+        boxprops={"alpha": 0.45} if filled else {},
+    )
+    sns.scatterplot(points, **shown, s=6, linewidth=0, zorder=3)
+    axes.set(xlabel="", ylabel="")
 
 
 def method_boxes(
     axes: Axes, runs: pd.DataFrame, column: str, order: list[str], looks: Looks, width: float
 ) -> None:
     """One box for each method. A grey band says how many of its runs failed."""
+    by_method = [runs[runs["method"] == method] for method in order]
+    colours = [looks[method].colour for method in order]
+    boxes(axes, [own[column] for own in by_method], colours, width=width)
     score_axis(axes, runs[column])
-    for position, method in enumerate(order):
-        own = runs[runs["method"] == method]
-        box(axes, own[column], position, looks[method].colour, width)
+    for position, own in enumerate(by_method):
         if failed := (own["status"] != "ok").sum():
             axes.axvspan(
                 position - 0.7 * width, position + 0.7 * width, color=FAILED_GREY, alpha=0.4, lw=0

@@ -13,7 +13,8 @@ from annobench.bench.config.experiments import ExperimentSpec, design_of
 from annobench.bench.metrics import Metric
 from annobench.bench.metrics._own import study_metrics
 from annobench.bench.paper import Paper, papers_named
-from annobench.bench.statistics.runs import attempted
+from annobench.bench.statistics.runs import attempted, tested_runs
+from annobench.bench.statistics.shared_cells import evidence_of
 from annobench.methods.record import built_in_methods
 from annobench.support.figure_style import Look, looks
 from annobench.support.files import stored, write_json
@@ -65,6 +66,14 @@ class Results:
     def runs(self, *experiments: str) -> pd.DataFrame:
         """The scores of these experiments, without the runs that were never tried."""
         return attempted(self.rows("scores", *experiments))
+
+    def tested_runs(self, experiment: str) -> pd.DataFrame:
+        """As the statistics see them: each setting of a sweep is a method."""
+        return tested_runs(self.rows("scores", experiment))
+
+    @cached_property
+    def evidence(self) -> dict[str, str]:
+        return evidence_of(self.study)
 
     @cached_property
     def experiments(self) -> dict[str, ExperimentSpec]:

@@ -6,22 +6,22 @@ from scipy import stats
 
 from annobench.bench.metrics import Metric
 from annobench.bench.statistics.corrections import holm
-from annobench.bench.statistics.estimate import ALPHA, UNIT_NAMES, Estimate
+from annobench.bench.statistics.estimate import ALPHA, UNIT_NAMES, Estimate, reach_of
 
 TIE = 0.01
 _GROWTHS = np.array([1.25, 1.5, 2, 3, 4, 6, 8, 12, 20, 30, 50, 100])
 
 
-def compare(scores: Estimate, metric: Metric, methods: pd.Index, n_cells: int) -> pd.DataFrame:
+def compare(scores: Estimate, metric: Metric, methods: pd.Index) -> pd.DataFrame:
     """Each pair appears both ways round, and counts once in the corrections."""
     one, other = np.triu_indices(len(methods), k=1)
     gaps = scores.differences(one, other)
-    mean, error, degrees = gaps.mean_with_error()
+    mean, n_cells, (error, degrees) = gaps.mean, gaps.n_cells, gaps.error()
     if metric.is_share:
         # The least error that cells allow: that of two methods which differ in one direction only.
         least = np.maximum(np.abs(mean), 2 / n_cells)
         error = np.maximum(error, np.sqrt(least * (1 - least).clip(0) / n_cells))
-    p_value, reach = 2 * stats.t.sf(np.abs(mean) / error, degrees), _reach(error, degrees)
+    p_value, reach = 2 * stats.t.sf(np.abs(mean) / error, degrees), reach_of(error, degrees)
     adjusted = np.full(len(mean), np.nan)
     adjusted[~np.isnan(p_value)] = stats.false_discovery_control(p_value[~np.isnan(p_value)])
     is_tied, is_apart = np.abs(mean) + reach < TIE, adjusted < ALPHA
@@ -48,8 +48,10 @@ def compare(scores: Estimate, metric: Metric, methods: pd.Index, n_cells: int) -
     return pd.concat([pd.DataFrame(side | shared) for side in sides], ignore_index=True)
 
 
-def _reach(error: np.ndarray, degrees: np.ndarray) -> np.ndarray:
-    return stats.t.isf(ALPHA / 2, degrees) * error
+def ranks_of(pairs: pd.DataFrame, metric: Metric, methods: pd.Index) -> pd.Series:
+    """One plus the number of methods that `compare` shows to be better."""
+    is_beaten = pairs["result"] == ("higher" if metric.lower_is_better else "lower")
+    return 1 + is_beaten.groupby(pairs["method"]).sum().reindex(methods, fill_value=0)
 
 
 def _needs(gaps: Estimate, mean: np.ndarray, error: np.ndarray, degrees: np.ndarray) -> list[str]:
@@ -57,7 +59,7 @@ def _needs(gaps: Estimate, mean: np.ndarray, error: np.ndarray, degrees: np.ndar
     unit = min(gaps.units, key=gaps.units.__getitem__)
     size, name = gaps.units[unit], UNIT_NAMES.get(unit, unit)
     growths = _GROWTHS[:, None]
-    reaches = _reach(error / np.sqrt(growths), (degrees + 1) * growths - 1)
+    reaches = reach_of(error / np.sqrt(growths), (degrees + 1) * growths - 1)
     decides = reaches < np.maximum(np.abs(mean), TIE - np.abs(mean))
     of_seeds = gaps.seed_variances.sum(axis=0)
     return [

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from annobench.bench.statistics.means import real_first
 from annobench.bench.statistics.runs import condition
 
 COVERAGES = np.arange(1, 21) / 20
@@ -42,13 +43,14 @@ def novelty_table(runs: pd.DataFrame, areas: Mapping[Any, float]) -> pd.DataFram
 def reliability_table(runs: pd.DataFrame, sums: Mapping[Any, np.ndarray]) -> pd.DataFrame:
     """For each experiment, method and tenth of probability: how often those cells are right."""
     rows = []
-    for (experiment, method), keys in runs.groupby(["experiment", "method"], sort=False)["key"]:
-        if found := [sums[key] for key in keys if key in sums]:
-            rows += [
-                (experiment, method, claimed / cells, right / cells, int(cells))
-                for cells, claimed, right in np.sum(found, axis=0).T
-                if cells
-            ]
+    for experiment, own in runs.groupby("experiment", sort=False):
+        for method, keys in real_first(own).groupby("method", sort=False)["key"]:
+            if found := [sums[key] for key in keys if key in sums]:
+                rows += [
+                    (experiment, method, claimed / cells, right / cells, int(cells))
+                    for cells, claimed, right in np.sum(found, axis=0).T
+                    if cells
+                ]
     return pd.DataFrame(rows, columns=["experiment", "method", "probability", "accuracy", "cells"])
 
 

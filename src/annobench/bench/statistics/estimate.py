@@ -1,31 +1,38 @@
-"""An experiment's mean scores on one metric, with every source of their error."""
+"""Mean scores on one metric, with every source of their error."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from scipy.special import expit, logit
+from scipy import special
 
-from annobench.bench.metrics import Metric
+from annobench.bench.statistics.means import overall, weights_of
+from annobench.bench.statistics.randomness import SeedEffect
 from annobench.bench.statistics.runs import DECIMALS
-from annobench.bench.statistics.units import Sample, worst
+from annobench.bench.statistics.units import Sample
 
 ALPHA = 0.05
-SEVERAL_DATASETS = 3
-UNIT_NAMES = {"groups": "donors or batches", "seeds": "simulation seeds"}
+LEAST_PIECES = 3  # of evidence, for an interval on new datasets
+UNIT_NAMES = {
+    "groups": "donors or batches",
+    "seeds": "simulation seeds",
+    "datasets": "independent datasets",
+}
+_SEED_BOUND = 0.9  # the confidence of an upper bound on the spread between seeds
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Strata weigh equally. Each is units x methods; the seeds' arrays have one row a source."""
+    """The last axis of each array is the methods."""
 
-    strata: list[np.ndarray]
+    mean: np.ndarray
+    strata: list[np.ndarray]  # independent of each other; each holds the `shifts` of a Sample
     units: dict[str, int]  # how many of each kind
-    seed_variances: np.ndarray
+    n_cells: int
+    seed_variances: np.ndarray  # a row for each source
     seed_degrees: np.ndarray
-    seed_sd: np.ndarray  # of one run
 
     @property
     def resampled(self) -> str:
@@ -37,73 +44,99 @@ class Estimate:
             np.vstack([array[:, one], array[:, other]])
             for array in (self.seed_variances, self.seed_degrees)
         )
-        strata = [values[:, one] - values[:, other] for values in self.strata]
-        return Estimate(strata, self.units, variances, degrees, self.seed_sd[one])
-
-    def mean_with_error(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """By column: the mean, its standard error, and Welch's degrees of freedom."""
-        mean = np.mean([values.mean(axis=0) for values in self.strata], axis=0).round(DECIMALS)
-        own = np.array([[max(len(values) - 1, 1)] * len(mean) for values in self.strata])
-        between = np.array([values.var(axis=0) for values in self.strata]) / own
-        between += np.finfo(float).eps ** 2  # so that equal values have degrees too
-        variances = np.vstack([between / len(self.strata) ** 2, self.seed_variances])
-        degrees, total = np.vstack([own, self.seed_degrees]), variances.sum(axis=0)
-        # Welch's figure is too high when a source with few degrees is small by chance.
-        is_source = self.seed_variances > 0
-        of_seeds = np.where(is_source, self.seed_degrees, 0).sum(axis=0)
-        most = np.where(is_source.any(axis=0), 2 * of_seeds, np.inf)
-        return (
-            mean,
-            np.sqrt(total),
-            np.minimum(total**2 / (variances**2 / degrees).sum(axis=0), most),
+        return replace(
+            self,
+            mean=(self.mean[one] - self.mean[other]).round(DECIMALS),
+            strata=[shifts[:, one] - shifts[:, other] for shifts in self.strata],
+            seed_variances=variances,
+            seed_degrees=degrees,
         )
 
-    def interval(self, is_share: bool, n_cells: int) -> dict[str, np.ndarray]:
+    def error(self) -> tuple[np.ndarray, np.ndarray]:
+        """The standard error, and Welch's degrees of freedom."""
+        of_units = np.array([(shifts**2).sum(axis=0) for shifts in self.strata])
+        of_units += np.finfo(float).eps ** 2  # so that equal values have degrees too
+        unit_degrees = np.array([[len(shifts) - 1] for shifts in self.strata])
+
+        def welch(of_seeds: np.ndarray) -> np.ndarray:
+            parts = (of_units**2 / unit_degrees, of_seeds**2 / self.seed_degrees.clip(min=1))
+            return (of_units.sum(axis=0) + of_seeds.sum(axis=0)) ** 2 / np.vstack(parts).sum(axis=0)
+
+        # Welch's figure is too high when a source with few degrees is small by chance.
+        reruns = (self.seed_degrees * (self.seed_variances > 0)).sum(axis=0).clip(min=1)
+        largest = self.seed_variances * reruns / special.chdtri(reruns, _SEED_BOUND)
+        error = np.sqrt(of_units.sum(axis=0) + self.seed_variances.sum(axis=0))
+        return error, np.minimum(welch(self.seed_variances), welch(largest))
+
+    def interval(self, is_share: bool) -> dict[str, np.ndarray]:
         """Student's. For a share it is on the logit scale, where scores near 1 are less skewed."""
-        mean, error, degrees = self.mean_with_error()
-        reach = stats.t.isf(ALPHA / 2, degrees) * error
-        found = {"value": mean, "error": error, "seed_sd": self.seed_sd}
+        mean, (error, degrees) = self.mean, self.error()
+        reach = reach_of(error, degrees)
+        found = {"value": mean, "error": error}
         if not is_share:
             return found | {"low": mean - reach, "high": mean + reach}
         inside = mean.clip(1e-9, 1 - 1e-9)
-        reach = reach / (inside * (1 - inside))
+        odds, reach = special.logit(inside), reach / (inside * (1 - inside))
         # Units can agree by chance, so it is never narrower than Wilson's interval on the cells.
-        weight = stats.norm.isf(ALPHA / 2) ** 2 / n_cells
+        weight = special.ndtri(ALPHA / 2) ** 2 / self.n_cells
         centre = (mean + weight / 2) / (1 + weight)
         half = np.sqrt(weight * inside * (1 - inside) + weight**2 / 4) / (1 + weight)
         return found | {
-            "low": np.minimum(expit(logit(inside) - reach), centre - half).clip(0, 1),
-            "high": np.maximum(expit(logit(inside) + reach), centre + half).clip(0, 1),
+            "low": np.minimum(special.expit(odds - reach), centre - half).clip(0, 1),
+            "high": np.maximum(special.expit(odds + reach), centre + half).clip(0, 1),
         }
 
 
-def estimate(
-    datasets: Mapping[str, tuple[Sample, pd.DataFrame]],
-    metric: Metric,
-    methods: Sequence[str],
-    evidence: Mapping[str, str],
+def reach_of(error: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+    """Half the width of Student's interval."""
+    return special.stdtrit(degrees, 1 - ALPHA / 2) * error
+
+
+def within_datasets(
+    scores: pd.DataFrame,
+    pieces: pd.Series,
+    cells: pd.Series,
+    samples: Mapping[str, Sample],
+    seeds: Mapping[str, Mapping[str, SeedEffect]],
 ) -> Estimate:
-    """From each dataset's sample and seed effects. Datasets of one `evidence` are one unit."""
-    strata, effects, units = [], [], dict[str, int]()
-    for sample, seeds in datasets.values():
-        values = sample.values[metric.name].dropna(how="all")
-        seeds = seeds.reindex(methods).assign(shared=sample.shares_runs)
-        values = values.reindex(columns=methods).fillna(worst(values.mean(), metric))
-        strata.append(values.to_numpy(float) + seeds["shift"].fillna(0).to_numpy(float))
-        effects.append(seeds)
-        units[sample.unit] = units.get(sample.unit, 0) + sample.size
-    pieces = pd.Series([evidence.get(name, name) for name in datasets])
-    if pieces.nunique() >= SEVERAL_DATASETS:
-        means = pd.DataFrame([values.mean(axis=0) for values in strata]).groupby(pieces).mean()
-        strata, units = [means.to_numpy()], {"datasets": len(means)}
-        effects = [seeds.assign(shared=False) for seeds in effects]
+    """The datasets (the rows of `scores`) are taken as given, and their units as drawn.
 
-    def stacked(column: str) -> np.ndarray:
-        return np.array([seeds[column].to_numpy(float) for seeds in effects])
+    Within a piece of evidence, a donor or a block of cells is one unit in all its datasets.
+    """
+    strata: dict[tuple[str, str], pd.DataFrame] = {}
+    units, variances, degrees = Counter[str](), [], []
+    for name, weight in weights_of(pieces).items():
+        sample, key = samples[name], (pieces[name], samples[name].unit)
+        shifts = weight * sample.shifts.reindex(columns=scores.columns, fill_value=0)
+        strata[key] = strata[key].add(shifts, fill_value=0) if key in strata else shifts
+        units[sample.unit] += sample.size
+        effects = [seeds[name].get(method, SeedEffect()) for method in scores.columns]
+        # Where each unit has runs of its own, the spread between units holds that of the seeds.
+        share = weight**2 * sample.shares_runs
+        variances.append([one.variance * (weight if one.is_fixed else share) for one in effects])
+        degrees.append([one.degrees for one in effects])
+    if "groups" in units:
+        units["groups"] = sum(len(one) for (_, unit), one in strata.items() if unit == "groups")
+    return Estimate(
+        overall(scores, pieces).to_numpy(float),
+        [shifts.to_numpy(float) for shifts in strata.values()],
+        dict(units),
+        _independent_cells(cells, pieces),
+        np.array(variances),
+        np.array(degrees),
+    )
 
-    # Where each unit has runs of its own, the spread between units holds that of the seeds.
-    is_fixed = stacked("fixed") == 1
-    weights = np.where(is_fixed, 1 / len(effects), stacked("shared") / len(effects) ** 2)
-    variances = np.where(weights > 0, stacked("variance") * weights, 0)
-    spread = np.sqrt(np.ma.masked_invalid(stacked("sd") ** 2).mean(axis=0).filled(np.nan))
-    return Estimate(strata, units, variances, np.nan_to_num(stacked("degrees"), nan=1), spread)
+
+def across_datasets(scores: pd.DataFrame, pieces: pd.Series, cells: pd.Series) -> Estimate | None:
+    """The pieces of evidence are the units, and their spread holds that of donors and seeds."""
+    means = scores.groupby(pieces).mean().to_numpy(float)
+    if (count := len(means)) < LEAST_PIECES:
+        return None
+    shifts = (means - means.mean(axis=0)) / np.sqrt(count * (count - 1))
+    no_seeds = np.zeros((1, scores.shape[1]))
+    mean, n_cells = overall(scores, pieces).to_numpy(float), _independent_cells(cells, pieces)
+    return Estimate(mean, [shifts], {"datasets": count}, n_cells, no_seeds, no_seeds)
+
+
+def _independent_cells(cells: pd.Series, pieces: pd.Series) -> int:
+    return int(cells.groupby(pieces).max().sum())

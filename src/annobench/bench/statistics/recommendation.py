@@ -1,5 +1,6 @@
 """Which method to use, from the study's real data alone."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -7,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from annobench.bench.metrics.labels import TRUE, f1_by_type
-from annobench.bench.statistics.inference import Evidence, infer
-from annobench.bench.statistics.runs import DECIMALS, OUR_LIMITS, trait
+from annobench.bench.statistics import means
+from annobench.bench.statistics.runs import OUR_LIMITS, trait
 from annobench.bench.statistics.tallies import CellSummaries
-from annobench.bench.statistics.units import pooled_counts
 
 COLUMNS = [
     *("question", "method", "accuracy", "low", "high", "gap", "macro_f1", "rare_f1", "open_set"),
@@ -24,18 +24,27 @@ Budget = Mapping[str, float | None]
 
 
 def recommend(
-    runs: pd.DataFrame, evidence: Evidence, budget: Budget, within_a_study: Collection[str] = ()
+    runs: pd.DataFrame,
+    inferred: Mapping[str, pd.DataFrame],
+    cells: CellSummaries,
+    evidence: Mapping[str, str],
+    budget: Budget,
+    within_a_study: Collection[str] = (),
 ) -> pd.DataFrame:
-    """From `tested_runs`. It is empty without real data."""
+    """From `tested_runs` and the tables that `infer` made of them. Empty without real data."""
     real = runs[runs["simulator"].isna() & (runs["implementation"] != "control")]
     real = real[~trait(real, "uses_markers")]
-    chosen = _most_like_a_new_sample(real, evidence.cells, within_a_study)
+    chosen = _most_like_a_new_sample(real, cells, within_a_study)
     if chosen.empty:
         return pd.DataFrame(columns=COLUMNS)
-    table, against = _candidates(chosen, evidence)
-    left_out = real[trait(real, "criterion") == "unknown_types"]
-    if len(found := infer(left_out, evidence)["intervals"].query("metric == 'open_set'")):
-        table["open_set"] = found.groupby("method")["value"].mean()
+    table, against = _candidates(chosen, inferred)
+    table["rare_f1"] = _rare_f1(chosen, cells, evidence)
+    # An experiment that leaves types out on purpose says most about unknown types.
+    open_set = inferred["intervals"].query("metric == 'open_set'")
+    left_out = real.loc[trait(real, "criterion") == "unknown_types", "experiment"].unique()
+    measured_in = [name for name in left_out if name in {*open_set["experiment"]}]
+    source = [*measured_in, chosen["experiment"].iloc[0]][0]
+    table["open_set"] = open_set[open_set["experiment"] == source].set_index("method")["value"]
     about = {
         "experiment": chosen["experiment"].iloc[0],
         "datasets": ", ".join(chosen["dataset"].unique()),
@@ -44,7 +53,7 @@ def recommend(
         {"question": question, "method": method, "note": note}
         | (table.loc[method].to_dict() if method else {})
         | about
-        for question, method, note in _answers(table, against, chosen, budget)
+        for question, method, note in _answers(table, against, chosen, budget, source)
     ]
     return pd.DataFrame(rows, columns=COLUMNS)
 
@@ -68,21 +77,24 @@ def _most_like_a_new_sample(
         for _, own in runs.groupby("experiment", sort=False)
         if any(key in cells.by_block for key in own.loc[~own["failed"], "key"])
     ]
-    return max(usable, key=merit, default=runs.iloc[:0]).assign(level="")
+    return max(usable, key=merit, default=runs.iloc[:0])
 
 
-def _candidates(runs: pd.DataFrame, evidence: Evidence) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _candidates(
+    runs: pd.DataFrame, inferred: Mapping[str, pd.DataFrame]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each method that ever finished, best first; and how the others compare with the best."""
-    found = infer(runs, evidence)
-    intervals, comparisons = found["intervals"], found["comparisons"]
+    intervals, comparisons = (
+        table[table["experiment"].isin(runs["experiment"]) & table["method"].isin(runs["method"])]
+        for table in (inferred["intervals"], inferred["comparisons"])
+    )
     values = intervals.pivot(index="method", columns="metric", values="value")
     table = intervals[intervals["metric"] == "accuracy"].set_index("method")
     table = table[table["failed"] < table["runs"]].join(
-        values.reindex(columns=["accuracy", "macro_f1", "open_set"])
+        values.reindex(columns=["accuracy", "macro_f1"])
     )
     costs = runs.groupby("method")[["wall_s", "peak_mb"]].max()
-    table = table.join(costs.set_axis(list(_BUDGET_UNITS), axis=1))
-    table = table.assign(rare_f1=_rare_f1(runs, evidence.cells)).sort_index()
+    table = table.join(costs.set_axis(list(_BUDGET_UNITS), axis=1)).sort_index()
     table = table.sort_values(["accuracy", "macro_f1"], ascending=False, kind="stable")
     with_best = (comparisons["metric"] == "accuracy") & (comparisons["other"] == table.index[0])
     against = comparisons[with_best].set_index("method")
@@ -90,20 +102,28 @@ def _candidates(runs: pd.DataFrame, evidence: Evidence) -> tuple[pd.DataFrame, p
     return table.assign(gap=-against["difference"]), against
 
 
-def _rare_f1(runs: pd.DataFrame, cells: CellSummaries) -> pd.Series:
+def _rare_f1(runs: pd.DataFrame, cells: CellSummaries, evidence: Mapping[str, str]) -> pd.Series:
     """F1, since recall alone would reward calling every doubtful cell a rare type."""
-    rows = []
-    for dataset, own in runs.groupby("dataset"):
-        for method, counts in pooled_counts(own, cells.by_block)[1].items():
-            total = counts.sum(axis=(1, 2))
-            rare = (total[TRUE] > 0) & (total[TRUE] < RARE_SHARE * total[TRUE].sum())
-            rows.append((dataset, method, f1_by_type(total)[rare].mean() if rare.any() else np.nan))
-    table = pd.DataFrame(rows, columns=["dataset", "method", "f1"])
-    return table.astype({"f1": float}).groupby("method")["f1"].mean().round(DECIMALS)
+    listed = list(runs[["dataset", "task", "method", "key"]].itertuples(index=False))
+    posed = {run[:2]: cells.by_block[run.key] for run in listed if run.key in cells.by_block}
+    counts: dict[tuple[str, str], dict[str, np.ndarray]] = defaultdict(dict)
+    for run in listed:
+        if run[:2] in posed:
+            by_type = counts[run.dataset, run.method]
+            tally = cells.by_block.get(run.key) or posed[run[:2]].unanswered()
+            for name, found in zip(tally.types, tally.counts.sum(axis=1).T, strict=True):
+                by_type[name] = by_type.get(name, 0) + found
+    scores = {}
+    for case, by_type in counts.items():
+        total = np.transpose(list(by_type.values()))
+        rare = (total[TRUE] > 0) & (total[TRUE] < RARE_SHARE * total[TRUE].sum())
+        scores[case] = f1_by_type(total)[rare].mean() if rare.any() else np.nan
+    table = pd.Series(scores).unstack()
+    return means.overall(table, means.pieces_of(table.index, evidence))
 
 
 def _answers(
-    table: pd.DataFrame, against: pd.DataFrame, runs: pd.DataFrame, budget: Budget
+    table: pd.DataFrame, against: pd.DataFrame, runs: pd.DataFrame, budget: Budget, open_set_in: str
 ) -> Iterator[tuple[str, Any, str]]:
     yield "best", table.index[0], f"The highest accuracy of {runs['method'].nunique()} methods."
     for method, row in against.reindex(table.index[1:]).iterrows():
@@ -120,7 +140,7 @@ def _answers(
     else:
         yield "rare_types", None, f"No type is {rare}."
     if table["open_set"].notna().any():
-        note = "The highest open-set score, for samples with types that the reference lacks."
+        note = f"The highest open-set score in the experiment {open_set_in!r}."
         yield "unknown_types", table["open_set"].idxmax(), note
     if limits := {name: limit for name, limit in budget.items() if limit is not None}:
         words = " and ".join(f"{limit:,g} {_BUDGET_UNITS[name]}" for name, limit in limits.items())

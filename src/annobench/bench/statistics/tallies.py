@@ -1,6 +1,6 @@
 """What the statistics need of each run's cells, kept small so that a file is read only once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,12 +34,18 @@ class Tally:
         counts[TRUE] = self.counts[TRUE]
         return Tally(self.units, self.types, counts)
 
+    def without_each(self, measure: Callable[[np.ndarray], np.ndarray]) -> dict[str, float]:
+        rest = self.counts.sum(axis=1, keepdims=True) - self.counts
+        return dict(zip(self.units, measure(rest), strict=True))
+
 
 @dataclass
 class CellSummaries:
     metrics: Mapping[str, Metric] = field(default_factory=built_in_metrics)
     by_block: dict[RunKey, Tally] = field(default_factory=dict)
     by_group: dict[RunKey, Tally] = field(default_factory=dict)
+    # By metric, where it counts other labels than the run's own: by block, and by group if any.
+    relabelled: dict[tuple[RunKey, str], list[Tally]] = field(default_factory=dict)
     whole: dict[RunKey, pd.DataFrame] = field(default_factory=dict)  # where no tally will do
     coverage: dict[RunKey, np.ndarray] = field(default_factory=dict)
     novelty: dict[RunKey, float] = field(default_factory=dict)
@@ -56,9 +62,14 @@ class CellSummaries:
         if is_unseen.all():
             return
         seen = cells[~is_unseen] if is_unseen.any() else cells
-        self.by_block[key] = _tally(seen, blocks_of(seen))
-        if "group" in seen:
-            self.by_group[key] = _tally(seen, groups_of(seen))
+        units = [blocks_of(seen), *([groups_of(seen)] if "group" in seen else [])]
+        for tallies, membership in zip((self.by_block, self.by_group), units, strict=False):
+            tallies[key] = _tally(seen["truth"], seen["label"], membership)
+        for metric in self.tested(row["kind"]):
+            if metric.labels and not (labels := metric.labels(seen)).equals(seen["label"]):
+                self.relabelled[key, metric.name] = [
+                    _tally(seen["truth"], labels, u) for u in units
+                ]
         if any(
             not one.of_counts and pd.notna(row.get(one.name)) for one in self.tested(row["kind"])
         ):
@@ -72,6 +83,28 @@ class CellSummaries:
         if "probability" in cells:
             self.reliability[key] = reliability(cells)
 
+    def without_each_block(self, key: RunKey, metric: Metric) -> dict[str, float]:
+        """A run's score with each block of its cells left out in turn."""
+        if metric.of_counts:
+            tallies = self.relabelled.get((key, metric.name), [self.by_block[key]])
+            return tallies[0].without_each(metric.of_counts)
+        return _without_each(self.whole[key], blocks_of(self.whole[key]), metric)
+
+    def without_each_group(self, key: RunKey, metric: Metric) -> dict[str, float]:
+        if metric.of_counts:
+            tallies = self.relabelled.get((key, metric.name), [self.by_group[key]])
+            return tallies[-1].without_each(metric.of_counts)
+        return _without_each(self.whole[key], groups_of(self.whole[key]), metric)
+
+
+def _without_each(cells: pd.DataFrame, membership: np.ndarray, metric: Metric) -> dict[str, float]:
+    is_seen = ~cells["unseen"].to_numpy(bool)
+    kept = {str(unit): membership != unit for unit in pd.unique(membership)}
+    return {
+        unit: metric.function(cells[rows]) if is_seen[rows].any() else np.nan
+        for unit, rows in kept.items()
+    }
+
 
 def blocks_of(cells: pd.DataFrame) -> np.ndarray:
     """By name, so that a cell is in the same block for every method, fold and repeat."""
@@ -82,9 +115,9 @@ def groups_of(cells: pd.DataFrame) -> np.ndarray:
     return cells["group"].fillna("").to_numpy()
 
 
-def _tally(cells: pd.DataFrame, membership: np.ndarray) -> Tally:
+def _tally(truth: pd.Series, labels: pd.Series, membership: np.ndarray) -> Tally:
     unit, units = pd.factorize(membership)
-    codes, types = pd.factorize(np.concatenate([cells["truth"], cells["label"]]))
+    codes, types = pd.factorize(np.concatenate([truth, labels]))
     true, called = np.split(codes, 2)
     counted = [(true, true == called), (true, true >= 0), (called, called >= 0)]
     counts = [
@@ -93,13 +126,3 @@ def _tally(cells: pd.DataFrame, membership: np.ndarray) -> Tally:
     ]
     shaped = np.array(counts, dtype=np.int32).reshape(3, len(units), len(types))
     return Tally([str(name) for name in units], list(types), shaped)
-
-
-def pooled(tallies: list[Tally], units: list[str], types: list[str]) -> np.ndarray:
-    """Their sum, as 3 x these units x these types."""
-    row, column = ({name: place for place, name in enumerate(names)} for names in (units, types))
-    total = np.zeros((3, len(units), len(types)))
-    for tally in tallies:
-        rows = np.array([row[name] for name in tally.units])
-        total[:, rows[:, None], [column[name] for name in tally.types]] += tally.counts
-    return total

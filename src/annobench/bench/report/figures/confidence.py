@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
 from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.plots import legend_height, method_legend
 from annobench.bench.report.results import Results
 from annobench.bench.report.shown_runs import basis
+from annobench.bench.statistics.means import experiment_scores, overall, pieces_of, real_first
 from annobench.support.figure_style import PAGE_WIDTH, new_figure, short, short_names, title_panel
 
 _ROW_INCHES = 0.15
@@ -22,14 +24,12 @@ def _on_real_data(results: Results, table: str) -> list[str]:
     return [name for name in names if len(results.rows(table, name))][:_MOST_PANELS]
 
 
-def _method_axis(axes: Axes, labels: list[str]) -> None:
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.grid(axis="x", linewidth=0.3)
-
-
 def _curves(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
-    means = rows.groupby(["method", "coverage"], sort=False)["accuracy"].mean().unstack()
+    real = results.scores.loc[results.scores["simulator"].isna(), "dataset"]
+    curves = rows[rows["dataset"].isin(real)].pivot_table(
+        "accuracy", "dataset", ["method", "coverage"]
+    )
+    means = overall(curves, pieces_of(curves.index, results.evidence)).unstack()
     for method, curve in means.iterrows():
         look = results.look(str(method))
         axes.plot(curve, color=look.colour, marker=look.marker, ls=look.dashes, markevery=(3, 4))
@@ -42,10 +42,11 @@ def _curves(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
 
 def _novelty(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
     means = rows.groupby("method")["auroc"].mean().sort_values(ascending=False)
-    axes.barh(range(len(means)), means, color=[results.look(name).colour for name in means.index])
+    colours = {name: results.look(name).colour for name in means.index}
+    sns.barplot(x=means, y=means.index, hue=means.index, palette=colours, saturation=1, ax=axes)
     axes.axvline(0.5, color="#555555", linewidth=0.6, linestyle="--")
-    _method_axis(axes, short_names(means.index))
-    axes.set(xlim=(0, 1), xlabel="AUROC for a type never seen")
+    axes.set_yticks(range(len(means)), short_names(means.index))
+    axes.set(xlim=(0, 1), xlabel="AUROC for a type never seen", ylabel="")
 
 
 def rejection(results: Results) -> Iterator[Drawing]:
@@ -89,6 +90,8 @@ def calibration(results: Results) -> Iterator[Drawing]:
     if rows.empty:
         return
     methods = list(rows.groupby("method", sort=False))
+    runs = real_first(results.tested_runs(str(name)))
+    errors = experiment_scores(runs, results.metrics["calibration_error"], results.evidence)
     across = min(len(methods), 5)
     down = -(-len(methods) // across)
     figure = new_figure(1.5 * down + 0.2, min(PAGE_WIDTH, 1.5 * across + 1.5))
@@ -100,7 +103,7 @@ def calibration(results: Results) -> Iterator[Drawing]:
         axes.scatter(
             own["probability"], own["accuracy"], 3 + 90 * shares, colour, lw=0, clip_on=False
         )
-        gap = (shares * (own["probability"] - own["accuracy"]).abs()).sum()
+        gap = errors.get(method, float("nan"))
         axes.set(title=f"{short(method, 18)}: {gap:.3f}", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     for axes in grid.flat[len(methods) :]:
         axes.remove()
@@ -111,7 +114,7 @@ def calibration(results: Results) -> Iterator[Drawing]:
         "Can a method's probabilities be trusted?",
         "Cells are grouped by tenths of probability; a larger point holds more. On the dashed line "
         "a method is right as often as it claims, and below it too sure. The number is the "
-        "mean gap.",
-        basis(results, results.runs(str(name))),
+        "calibration error: the mean gap, taken for each run.",
+        basis(results, runs),
         figure,
     )

@@ -20,14 +20,17 @@ _BAR_HEIGHT = 1.8  # inches
 def confusion(
     results: Results, runs: pd.DataFrame, order: list[str], most: int
 ) -> Iterator[Drawing]:
-    """Of the first methods in `order` that ever finished, on the data that they find hardest."""
+    """Of the first methods in `order` and the user's own, on the data that they find hardest."""
     finished = runs[runs["status"] == "ok"]
-    leaders = [name for name in order if name in {*finished["method"]}][:most]
+    order = [name for name in order if name in {*finished["method"]}]
+    leaders = [*order[:most], *(name for name in order[most:] if name in results.own_methods)]
     if not leaders:  # as in a sweep, whose settings are ranked and not its methods
         return
     finished = finished[finished["method"].isin(leaders)]
     real = finished[finished["simulator"].isna()]
-    pair = (real if len(real) else finished).groupby("dataset")["accuracy"].mean().idxmin()
+    by_dataset = (real if len(real) else finished).groupby("dataset")
+    merits = by_dataset.agg(methods=("method", "nunique"), accuracy=("accuracy", "mean"))
+    pair = merits.sort_values(["methods", "accuracy"], ascending=[False, True]).index[0]
     finished = finished[finished["dataset"] == pair]
     shares = _shares(of_runs(results.table("confusion"), finished))
     methods = [name for name in leaders if name in shares.index.unique("method")]

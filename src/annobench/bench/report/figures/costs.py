@@ -9,7 +9,7 @@ from matplotlib.figure import SubFigure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from annobench.bench.report.drawing import Drawing, Row, sheet
-from annobench.bench.report.plots import ROW_HEIGHT, Looks, box, method_lines
+from annobench.bench.report.plots import ROW_HEIGHT, Looks, boxes, method_lines
 from annobench.bench.report.results import Results
 from annobench.bench.report.shown_runs import cell_counts
 from annobench.bench.statistics.runs import attempted
@@ -33,11 +33,19 @@ def fresh_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
 
 
 def time_memory(results: Results) -> Iterator[Drawing]:
-    """Of the experiment with the most methods, so that like is compared with like."""
+    """Of the experiment with the most methods, so that like is compared with like.
+
+    A user's method that is not in it brings its own experiment.
+    """
     runs = attempted(results.scores)
     runs = runs[(runs["launch"] == "forked") & (runs["status"] == "ok")]
     widths = runs.groupby("experiment", sort=False)["method"].nunique()
-    main = runs[runs["experiment"].isin(widths.nlargest(1).index)]
+    widest_first = runs.assign(width=runs["experiment"].map(widths)).sort_values(
+        "width", ascending=False, kind="stable"
+    )
+    with_own = widest_first[widest_first["method"].isin(results.own_methods)]
+    chosen = [*widest_first["experiment"][:1], *with_own.drop_duplicates("method")["experiment"]]
+    main = runs[runs["experiment"].isin(chosen)]
     caption = (
         "Each dot is a run that finished, on one thread; boxes span the quartiles and whiskers "
         "the range, on a log scale. These runs were forked from a process that had loaded the "
@@ -75,9 +83,8 @@ def _spread(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
     order = list(runs.groupby("method")["method_s"].median().sort_values().index)
     grid = strip.subplots(1, 2, sharey=True)
     for axes, (column, label) in zip(grid, FORKED_COSTS.items(), strict=True):
-        for position, method in enumerate(order):
-            values = runs.loc[runs["method"] == method, column]
-            box(axes, values, position, style[method].colour, across=True)
+        values = [runs.loc[runs["method"] == method, column] for method in order]
+        boxes(axes, values, [style[method].colour for method in order], across=True)
         axes.set(xlabel=label, xscale="log")
         axes.set_xlim(_log_range(axes.xaxis, runs[column]))
         axes.grid(axis="x", color="#e5e5e5", lw=0.5)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.results import Results
 from annobench.bench.report.shown_runs import basis
+from annobench.bench.statistics.means import real_first
 from annobench.support.figure_style import new_figure, short, short_names
 from annobench.support.naming import file_name
 
@@ -16,9 +18,10 @@ _MOST_PANELS = 6
 _MOST_METHODS = 40
 _WIDEST_GAP = 0.25  # a share further behind the best is written at the edge, to leave the rest room
 _CAPTION = (
-    "Points are means, and lines 95% intervals, which include a random method's spread between "
-    "seeds. The number after a method is its rank: one plus the number of methods shown to be "
-    "better. A paired test can separate methods whose intervals overlap."
+    "Points are means. A thick line is the 95% interval on these data, and a thin one, where the "
+    "study can give it, that for the mean on new data like them. The number after a method is its "
+    "rank on these data: one plus the number of methods shown to be better. A paired test can "
+    "separate methods whose intervals overlap."
 )
 
 
@@ -55,40 +58,59 @@ def _figure(
     tables = list(table[table["metric"].isin(metrics)].groupby("experiment", sort=False))
     if not (tables := tables[:_MOST_PANELS]):
         return
-    sizes = [min(own["method"].nunique(), _MOST_METHODS) for _, own in tables]
-    heights = [(size + 4.5) * _ROW_INCHES for size in sizes]
+    firsts = [_leaders(results, own[own["metric"] == metrics[0]]) for _, own in tables]
+    heights = [(len(first) + 4.5) * _ROW_INCHES for first in firsts]
     figure = new_figure(sum(heights))
     grid = figure.subplots(len(tables), len(metrics), squeeze=False, height_ratios=heights)
-    for panels, (experiment, own) in zip(grid, tables, strict=True):
-        first = own[own["metric"] == metrics[0]][:_MOST_METHODS]
+    for panels, (experiment, own), first in zip(grid, tables, firsts, strict=True):
         for axes, metric in zip(panels, metrics, strict=True):
             rows = own[own["metric"] == metric].set_index("method").reindex(first["method"])
             _points(axes, results, rows, metric)
         ranked = zip(short_names(first["method"]), first["rank"], strict=True)
         panels[0].set_yticklabels([f"{method} ({rank:.0f})" for method, rank in ranked])
-        heading = f"{short(experiment)}, over {first['resampled'].iloc[0]}"
-        panels[0].set_title(heading, fontweight="bold")
-    shown = results.runs(*(str(experiment) for experiment, _ in tables))
+        for label, method in zip(panels[0].get_yticklabels(), first["method"], strict=True):
+            label.set_fontweight("bold" if method in results.own_methods else "normal")
+        panels[0].set_title(short(experiment), fontweight="bold")
+        panels[-1].set_title(_units(first.iloc[0]), loc="right", size=6.5, in_layout=False)
+    shown = pd.concat([real_first(results.runs(str(experiment))) for experiment, _ in tables])
     yield Drawing(name, title, _CAPTION, basis(results, shown), figure)
+
+
+def _leaders(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[(np.arange(len(rows)) < _MOST_METHODS) | rows["method"].isin(results.own_methods)]
+
+
+def _units(row: pd.Series) -> str:
+    differs = pd.notna(row["new_resampled"]) and row["new_resampled"] != row["resampled"]
+    return f"Thick: over {row['resampled']}" + f". Thin: over {row['new_resampled']}" * differs
 
 
 def _points(axes: Axes, results: Results, rows: pd.DataFrame, name: str) -> None:
     metric, edge = results.metrics[name], -float("inf")
     if metric.is_share:
         near = rows[rows["value"] >= rows["value"].max() - _WIDEST_GAP]
-        lowest = near[["low", "value"]].min(axis=None)
+        lowest = near[["low", "new_low", "value"]].min(axis=None)
         edge = max(lowest, near["value"].min() - _WIDEST_GAP / 2)
-        right = rows[["high", "value"]].max(axis=None)
+        right = rows[["high", "new_high", "value"]].max(axis=None)
         margin = max(right - edge, 0.01) * 0.04
         axes.set_xlim(edge := edge - margin, right + margin)
     for place, (method, row) in enumerate(rows.iterrows()):
         look = results.look(str(method))
         if row["value"] < edge:
-            text, where = f"← {row['value']:.2f}", axes.get_yaxis_transform()
+            text, where = f"← {row['value']:.3f}", axes.get_yaxis_transform()
             axes.text(0.01, place, text, transform=where, va="center", color=look.colour, size=6)
         else:
-            axes.plot([row["low"], row["high"]], [place, place], color=look.colour)
-            axes.plot(row["value"], place, color=look.colour, marker=look.marker)
+            lows, highs = [row["new_low"], row["low"]], [row["new_high"], row["high"]]
+            axes.hlines([place] * 2, lows, highs, color=look.colour, linewidths=[0.5, 2])
+            axes.plot(
+                row["value"],
+                place,
+                color=look.colour,
+                marker=look.marker,
+                mec="white",
+                mew=0.3,
+                ms=5,
+            )
     axes.set_yticks(range(len(rows)), [""] * len(rows))
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.set_xlabel(metric.title + " (lower is better)" * metric.lower_is_better)

@@ -23,15 +23,19 @@ def all_ranks(results: Results) -> Iterator[Drawing]:
     ranks = results.table("ranks").query("panel == 'all'")
     # A method that is in few experiments would fill the picture with dashes; ranks.csv has it.
     taken = ranks.groupby("method")["criterion"].transform("size")
-    ranks = ranks[taken >= taken.max() / 2]
-    ranks = ranks[
-        ranks.groupby("criterion")["method"].transform("size") >= ranks["method"].nunique() / 2
-    ]
+    ranks = ranks[(taken >= taken.max() / 2) | ranks["method"].isin(results.own_methods)]
+    entered = ranks.groupby("criterion")["method"].transform("size")
+    has_own = ranks["method"].isin(results.own_methods).groupby(ranks["criterion"]).transform("any")
+    ranks = ranks[(entered >= ranks["method"].nunique() / 2) | has_own]
     if ranks["criterion"].nunique() > 1:
         order = list(ranks.groupby("method", sort=False)["rank"].mean().sort_values().index)
         figure = rank_map(ranks, {name: name for name in ranks["criterion"]}, order)
         basis = implementations(results.scores[results.scores["method"].isin(order)])
-        yield Drawing("ranks", "Ranks in each experiment", RANKS_CAPTION, basis, figure)
+        caption = (
+            f"{RANKS_CAPTION} No test is applied here. Most rows are ranked by the mean of "
+            "accuracy, ARI and V-measure, over all their datasets and simulations."
+        )
+        yield Drawing("ranks", "Ranks in each experiment", caption, basis, figure)
 
 
 def rank_map(ranks: pd.DataFrame, criteria: Mapping[str, str], methods: list[str]) -> Figure:

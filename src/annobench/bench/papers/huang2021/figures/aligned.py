@@ -9,7 +9,7 @@ from matplotlib.figure import SubFigure
 from annobench.bench.papers.huang2021.figures.selection import paper_runs
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_dataset import dataset_rows
-from annobench.bench.report.plots import Looks, box, score_axis
+from annobench.bench.report.plots import Looks, boxes, score_axis
 from annobench.bench.report.results import Results
 from annobench.bench.report.shown_runs import best_first
 from annobench.bench.statistics.runs import PAPER_METRICS
@@ -41,11 +41,12 @@ def huang_s3(results: Results) -> Iterator[Drawing]:
 
 
 def _shifts(strip: SubFigure, paired: pd.DataFrame, order: list[str], style: Looks) -> None:
+    colours = [style[method].colour for method in order]
     for axes, metric in zip(strip.subplots(1, len(PAPER_METRICS)), PAPER_METRICS, strict=True):
-        for position, method in enumerate(order):
-            own, colour = paired[paired["method"] == method], style[method].colour
-            box(axes, own[metric], position - 0.2, colour, 0.32, filled=False)
-            box(axes, own[f"{metric}_aligned"], position + 0.2, colour, 0.32)
+        for column, shift in ((metric, -0.2), (f"{metric}_aligned", 0.2)):
+            values = [paired.loc[paired["method"] == method, column] for method in order]
+            places = [position + shift for position in range(len(order))]
+            boxes(axes, values, colours, places, 0.32, filled=shift > 0)
         label_columns(axes, order)
         score_axis(axes, paired[[metric, f"{metric}_aligned"]].stack())
         axes.set_ylabel(METRIC_NAMES[metric])

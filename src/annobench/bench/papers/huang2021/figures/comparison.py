@@ -16,7 +16,7 @@ from annobench.bench.report.plots import (
     ROW_HEIGHT,
     SCORE_SCALE,
     Looks,
-    box,
+    boxes,
     score_colours,
 )
 from annobench.bench.report.results import Results
@@ -88,8 +88,8 @@ def huang_s2(results: Results) -> Iterator[Drawing]:
 
 
 def _boxes(axes: Axes, means: pd.DataFrame, style: Looks) -> None:
-    for position, (method, values) in enumerate(means.iterrows()):
-        box(axes, values, position, style[method].colour, across=True)
+    colours = [style[method].colour for method in means.index]
+    boxes(axes, [values for _, values in means.iterrows()], colours, across=True)
     lowest = min(0, means.fillna(0).min(axis=None))
     axes.set(xlim=(lowest - 0.05, 1.05), ylim=(len(means) - 0.5, -0.5), yticks=[])
     axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])

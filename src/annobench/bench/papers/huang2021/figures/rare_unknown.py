@@ -11,7 +11,7 @@ from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import LINES_CAPTION
 from annobench.bench.report.figures.by_type import BOXES_CAPTION, box_rows, unknown_rows
 from annobench.bench.report.plots import (
-    box,
+    boxes,
     label_levels,
     level_lines,
     levels_height,
@@ -75,8 +75,7 @@ def _population_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
 
 def _sizes(strip: SubFigure, sizes: pd.DataFrame) -> None:
     axes = strip.subplots()
-    for position, name in enumerate(sizes):
-        box(axes, sizes[name], position, "#555555", 0.4)
+    boxes(axes, [sizes[name] for name in sizes], width=0.4)
     shares = sizes.sum() / sizes.sum().sum()
     if len(shares) <= _MOST_WITH_SHARES:
         for position, (name, share) in enumerate(shares.items()):

@@ -34,10 +34,10 @@ PAPER_SIZES = {
 
 
 def paper_runs(results: Results, experiment: str) -> pd.DataFrame:
-    """The runs of the paper's ten methods; if the experiment has none, those that it has."""
+    """The runs of the paper's ten methods and the user's own; with none of the ten, all."""
     runs = results.runs(experiment)
     chosen = runs["method"].isin(paper_methods(results.scores))
-    return runs[chosen] if chosen.any() else runs
+    return runs[chosen | runs["method"].isin(results.own_methods)] if chosen.any() else runs
 
 
 def shortfalls(runs: pd.DataFrame) -> list[str]:

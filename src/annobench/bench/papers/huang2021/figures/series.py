@@ -13,7 +13,7 @@ from annobench.bench.papers.huang2021.ranks import timed_runs
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import level_rows, levels_of
 from annobench.bench.report.figures.costs import fresh_rows
-from annobench.bench.report.plots import Looks, box, label_levels, score_axis
+from annobench.bench.report.plots import Looks, boxes, label_levels, score_axis
 from annobench.bench.report.results import Results
 from annobench.bench.statistics.runs import PAPER_METRICS, attempted
 from annobench.support.figure_style import short
@@ -138,11 +138,12 @@ def _gene_totals(strip: SubFigure, panels: dict[str, pd.DataFrame], what: str) -
 def _sweep_boxes(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
     axes, levels, methods = strip.subplots(), levels_of(runs), list(runs["method"].unique())
     width = 0.7 / len(methods)
-    for (level, method), own in runs.dropna(subset="accuracy").groupby(["level", "method"]):
-        position = levels.index(level) - 0.35 + width * (methods.index(method) + 0.5)
-        look = style[method]
-        box(axes, own["accuracy"], position, look.colour, width * 0.85)
-        axes.plot(position, own["accuracy"].median(), marker=look.marker, color=look.colour)
+    groups = dict(list(runs.dropna(subset="accuracy").groupby(["level", "method"])["accuracy"]))
+    places = [levels.index(at) - 0.35 + width * (methods.index(one) + 0.5) for at, one in groups]
+    looks = [style[method] for _, method in groups]
+    boxes(axes, list(groups.values()), [look.colour for look in looks], places, width * 0.85)
+    for place, own, look in zip(places, groups.values(), looks, strict=True):
+        axes.plot(place, own.median(), marker=look.marker, color=look.colour)
     label_levels(axes, levels, whole_page=True)
     score_axis(axes, runs["accuracy"])
     axes.set(xlabel="Variable genes", ylabel="Accuracy")
@@ -150,7 +151,6 @@ def _sweep_boxes(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
 
 def _conditions(strip: SubFigure, numbers: pd.DataFrame) -> None:
     axes, by_size = strip.subplots(), numbers.groupby("n_genes")["condition_number"]
-    for position, (_, values) in enumerate(by_size):
-        box(axes, np.log10(values[np.isfinite(values)]), position, "#555555", 0.4)
+    boxes(axes, [np.log10(values[np.isfinite(values)]) for _, values in by_size], width=0.4)
     label_levels(axes, [str(size) for size in by_size.groups], whole_page=True)
     axes.set(xlabel="Variable genes", ylabel="Condition number, log10")
