@@ -64,7 +64,7 @@ def test_figure_1_shows_failures_in_grey_and_marks_partial_ones(tmp_path):
     axes = drawing.figure.axes[0]
     assert cells(axes) == {
         ("cp-py", 0): (".70", False),
-        ("rpc-py", 0): (".90†", False),
+        ("rpc-py", 0): (".45†", False),
         ("scid-py", 0): ("time", True),
     }
     assert names(axes.get_yticklabels()) == ["cp-py", "rpc-py", "scid-py"]
@@ -140,7 +140,7 @@ def test_fresh_and_forked_runs_never_share_a_figure(tmp_path):
     results = write_study(tmp_path, runs)
     [fresh], [forked] = series.huang_5(results), costs.time_memory(results)
     np.testing.assert_equal(line(fresh.figure.axes[0], "cp-py").get_ydata(), [30, np.nan])
-    assert list(forked.figure.axes[0].lines[-1].get_xdata()) == [2]
+    assert list(forked.figure.axes[0].collections[0].get_offsets()[:, 0]) == [2]
     assert not list(series.huang_5(write_study(tmp_path, runs[2:])))
 
 
@@ -170,6 +170,22 @@ def test_confusion_rows_are_shares_of_the_true_type(tmp_path):
     axes = drawing.figure.axes[0]
     assert names(axes.get_xticklabels()) == ["alpha", "beta", "(no type)"]
     assert axes.collections[0].get_array().tolist() == [[0.75, 0, 0.25], [0, 0.75, 0.25]]
+
+
+def test_a_users_method_is_in_every_figure_though_it_is_last_and_ran_little(tmp_path):
+    others = ["cp-py", "rpc-py", "svm", "knn"]
+    runs = [run(name, method) for name in ("inter", "intra", "more") for method in others]
+    results = write_study(tmp_path, [*runs, run("inter", "mine", 0.2)], with_cells=True)
+    drawings = {one.name: one for one in gallery.drawings(results)}
+    expected = {"overview", "ranks", "intervals", "confusion", "time-memory", "huang-1", "huang-s2"}
+    for name in expected:
+        assert any("mine" in text for text in names(drawings[name].figure.findobj(Text))), name
+
+
+def test_many_datasets_go_down_the_page(tmp_path):
+    runs = [run("inter", "svm", dataset=f"pair {number}") for number in range(30)]
+    [drawing] = experiment_figure(write_study(tmp_path, runs), "inter")
+    assert len(drawing.figure.axes[0].get_yticklabels()) == 30
 
 
 def test_a_tool_has_one_colour_and_tools_differ():

@@ -1,94 +1,135 @@
-"""Methods of known accuracy, with donors and seeds that differ. As a script, it prints rates."""
+"""Methods of known accuracy, on datasets, donors and seeds that differ.
+
+As a script, it prints how often the intervals cover the truth.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pytest
 from made_up import cells, guessed, run, scores
-from scipy import stats
+from scipy.special import ndtr, ndtri
 
-from annobench.bench.metrics.labels import score
-from annobench.bench.statistics.inference import Evidence, infer
+from annobench.bench.metrics.labels import accuracy, macro_f1
+from annobench.bench.statistics.inference import LEAST_DONORS, Evidence, infer
 from annobench.bench.statistics.runs import tested_runs as runs_to_test
 from annobench.bench.statistics.tallies import CellSummaries
 
 ACCURACY = {"better": 0.95, "one": 0.8, "twin": 0.8}
-SHARES = {"A": 0.6, "B": 0.37, "C": 0.03}
+SHARES = pd.Series({"A": 0.6, "B": 0.37, "C": 0.03})
 # On the probit scale. Alone, the first puts 95% of donors between 64% and 92% for a method of 80%.
-DONOR_SD, METHOD_BY_DONOR_SD, SEED_SD = 0.25, 0.1, 0.15
-RERUNS = 3
-CASES = {"donors": (4, False), "seeds": (0, True), "both": (4, True), "neither": (0, False)}
+SHARED_SD, OWN_SD, SEED_SD = 0.25, 0.1, 0.15
 
 
-def draw(rng, donors, is_random, draws):
-    """For each method, its labels under each seed; with the truth and the donors."""
-    group = np.repeat(range(donors or 1), rng.integers(200, 800, donors or 1))
-    truth = rng.choice(np.array([*SHARES], dtype=object), len(group), p=[*SHARES.values()])
-    spread = np.array(
-        [DONOR_SD * bool(donors), METHOD_BY_DONOR_SD * bool(donors), SEED_SD * is_random]
-    )
-    ease, labels = rng.normal(0, spread[0], donors or 1), {}
-    for method, accuracy in ACCURACY.items():
-        centre = stats.norm.ppf(accuracy) * np.sqrt(1 + (spread**2).sum())
-        own, cell_seed = rng.normal(centre + ease, spread[1]), rng.integers(2**31)
-        labels[method] = [
-            # A cell that is hard under one seed is hard under the next.
-            guessed(truth, stats.norm.cdf(own + luck)[group], np.random.default_rng(cell_seed))
-            for luck in rng.normal(0, spread[2], draws)
-        ]
-    return truth, group, labels
+class Case(NamedTuple):
+    donors: int = 1
+    reruns: int = 0  # only a random method has any
+    pieces: int = 1  # if several, each holds two pairs with the same cells and answers
 
 
-def study(rng, donors, is_random):
-    truth, group, labels = draw(rng, donors, is_random, 1 + RERUNS * is_random)
-    summaries, rows, reruns = CellSummaries(), [], []
-    for method, (first, *again) in labels.items():
-        rows.append(run(method, 0, query_cells=len(group), random=is_random, **score(truth, first)))
-        summaries.add(rows[-1], cells(truth, first, group=group))
-        reruns += [rows[-1] | score(truth, one) for one in again]
-    return infer(runs_to_test(scores(rows)), Evidence(summaries, pd.DataFrame(reruns)))
+CASES = {
+    "cells": Case(),
+    "four donors": Case(donors=4),
+    "seeds": Case(reruns=3),
+    "six donors and seeds": Case(donors=6, reruns=3),
+    "datasets and seeds": Case(pieces=3, reruns=1),
+}
 
 
-def true_macro_f1(donors, is_random, samples):
-    """That of an average sample or donor, under an average seed."""
-    rng = np.random.default_rng(1)
-    drawn = (draw(rng, min(donors, 1), is_random, 1) for _ in range(samples))
-    found = [
-        {name: score(truth, one[0])["macro_f1"] for name, one in labels.items()}
-        for truth, _, labels in drawn
-    ]
-    return pd.DataFrame(found).mean()
+def effects(rng, count):
+    """Of each donor or dataset on each method: a part that the methods share, and their own."""
+    drawn = rng.normal(0, SHARED_SD, (count, 1)) + rng.normal(0, OWN_SD, (count, len(ACCURACY)))
+    return drawn * (count > 1)
+
+
+def true_scores(case, of_datasets, of_donors, sizes):
+    """Over endless cells and seeds, and over new datasets or donors where none are given."""
+    rng, draws, spread = np.random.default_rng(1), 4000, np.hypot(SHARED_SD, OWN_SD)
+
+    def anew(*shape):
+        half = rng.normal(0, 1, (draws // 2, *shape, 1))
+        return np.concatenate([half, -half])
+
+    datasets = spread * anew(case.pieces) if of_datasets is None else of_datasets[None]
+    donors = spread * anew(case.pieces, case.donors) if of_donors is None else of_donors[None]
+    luck = SEED_SD * bool(case.reruns) * anew(case.pieces, 1)
+    chance = ndtr(ndtri([*ACCURACY.values()]) + datasets[:, :, None] + donors + luck)
+    right = (chance * sizes[..., None]).sum(axis=2) / sizes.sum(axis=1)[:, None]
+    f1 = [2 * right * s / (s + right * s + (1 - right) * (1 - s) / 2) for s in SHARES]
+    found = {"accuracy": right.mean(axis=(0, 1)), "macro_f1": np.mean(f1, axis=(0, 1, 2))}
+    return pd.DataFrame(found, index=[*ACCURACY]).stack()
+
+
+def study(rng, case):
+    """Its tables, and the truth that each of the two questions is about."""
+    of_datasets = effects(rng, case.pieces)
+    of_donors = np.array([effects(rng, case.donors) for _ in range(case.pieces)])
+    sizes = rng.integers(200, 800, (case.pieces, case.donors))
+    summaries, rows, reruns, pieces = CellSummaries(), [], [], {}
+    for piece in range(case.pieces):
+        group = np.repeat(range(case.donors), sizes[piece])
+        truth = rng.choice(SHARES.index.to_numpy(object), len(group), p=SHARES)
+        centres = ndtri([*ACCURACY.values()]) + of_datasets[piece] + of_donors[piece]
+        for method, centre in zip(ACCURACY, centres.T, strict=True):
+            cell_seed = rng.integers(2**31)  # a cell that is hard under one seed is under the next
+            for name in [f"{piece}a", f"{piece}b"] if case.pieces > 1 else ["only"]:
+                pieces[name] = str(piece)
+                for draw, luck in enumerate(rng.normal(0, SEED_SD, 1 + case.reruns)):
+                    chance = ndtr(centre + luck * bool(case.reruns))[group]
+                    labels = guessed(truth, chance, np.random.default_rng(cell_seed))
+                    answer = cells(truth, labels, group=group)
+                    row = run(method, 0, dataset=name, query_cells=len(group))
+                    row |= {"accuracy": accuracy(answer), "macro_f1": macro_f1(answer)}
+                    (reruns if draw else rows).append(row | {"random": bool(case.reruns)})
+                    if not draw:
+                        summaries.add(row, answer)
+    summaries.metrics = {name: summaries.metrics[name] for name in ("accuracy", "macro_f1")}
+    tables = infer(runs_to_test(scores(rows)), Evidence(summaries, pd.DataFrame(reruns), pieces))
+    given = of_donors if case.donors < LEAST_DONORS else None
+    truths = {"": true_scores(case, of_datasets, given, sizes)}
+    if case.pieces > 1:
+        truths["new_"] = true_scores(case, None, of_donors, sizes)
+    elif case.donors > 1:
+        truths["new_"] = true_scores(case, of_datasets, None, sizes)
+    return tables, truths
+
+
+def outcomes(tables, truths):
+    intervals = tables["intervals"].set_index(["method", "metric"])
+    pairs = tables["comparisons"].query("other == 'one'").set_index(["method", "metric"])
+    for prefix, truth in truths.items():
+        for metric in ("accuracy", "macro_f1"):
+            low, high = (intervals[prefix + end].xs(metric, level=1) for end in ("low", "high"))
+            own = truth.xs(metric, level=1)
+            twin, gap = pairs.loc["twin", metric], own["twin"] - own["one"]
+            is_wrong = {"higher": gap <= 0, "lower": gap >= 0}.get(twin[prefix + "result"], False)
+            yield {
+                "question": "new data" if prefix else "these data",
+                "metric": metric,
+                "covered": (low.le(own) & high.ge(own)).mean(),
+                "gap covered": twin[prefix + "low"] <= gap <= twin[prefix + "high"],
+                "false difference": is_wrong,
+                "better found": pairs.loc["better", metric][prefix + "result"] == "higher",
+            }
 
 
 def rates(case, studies):
     rng = np.random.default_rng(0)
-    tables = [study(rng, *CASES[case]) for _ in range(studies)]
-    intervals, pairs = (
-        pd.concat([one[name] for one in tables]) for name in ("intervals", "comparisons")
-    )
-    truths = {"accuracy": ACCURACY, "macro_f1": true_macro_f1(*CASES[case], 5 * studies)}
-    found = {}
-    for metric, rows in intervals.groupby("metric"):
-        truth = rows["method"].map(truths[metric])
-        results = pairs[(pairs["metric"] == metric) & (pairs["other"] == "one")].set_index(
-            "method"
-        )["result"]
-        found[metric] = {
-            "covered": ((rows["low"] <= truth) & (truth <= rows["high"])).mean(),
-            "equal called different": results["twin"].isin(["higher", "lower"]).mean(),
-            "better found": (results["better"] == "higher").mean(),
-        }
-    return pd.DataFrame(found)
+    found = [row for _ in range(studies) for row in outcomes(*study(rng, CASES[case]))]
+    return pd.DataFrame(found).groupby(["question", "metric"], sort=False).mean()
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_intervals_cover_and_equal_methods_are_seldom_called_different(case):
     found = rates(case, studies=80)
-    assert found.loc["covered"].between(0.9, 0.995).all()
+    assert found["covered"].between(0.9, 0.995).all()
     # Of 80 studies, a true rate of 5% gives up to 8 by chance.
-    assert (found.loc["equal called different"] <= 0.1).all()
-    assert found.loc["better found", "accuracy"] > 0.6
+    assert (found["gap covered"] >= 0.9).all()
+    assert (found["false difference"] <= 0.1).all()
+    assert found.loc[("these data", "accuracy"), "better found"] > 0.6
 
 
 if __name__ == "__main__":
     for name in CASES:
-        print(name, rates(name, studies=400).round(3), sep="\n", flush=True)
+        print(name, rates(name, studies=300).round(3).to_string(), sep="\n", flush=True)

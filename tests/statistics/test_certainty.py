@@ -13,7 +13,7 @@ from annobench.bench.metrics.open_set import novelty_auroc, open_set
 from annobench.bench.statistics.confidence_tables import accuracy_by_coverage
 
 TRUTH = np.array(list("A" * 240 + "B" * 150 + "C" * 10), dtype=object)
-DONORS = np.tile(["d1", "d2", "d3", "d4"], 100)
+DONORS = np.tile([f"d{number}" for number in range(8)], 50)
 
 
 def answer(accuracy, seed=0, **columns):
@@ -24,7 +24,7 @@ def accuracies(tables, name="intervals"):
     return tables[name].query("metric == 'accuracy'").set_index("method")
 
 
-def test_folds_are_pooled_and_never_resampled():
+def test_folds_are_never_resampled():
     whole = answer(0.8)
     folds = [
         ("a", whole[fold::5], {"task": f"fold {fold}", "reference_cells": 320}) for fold in range(5)
@@ -32,24 +32,79 @@ def test_folds_are_pooled_and_never_resampled():
     again = [
         (name, part, fields | {"task": f"{fields['task']}, again"}) for name, part, fields in folds
     ]
-    once, split = certainty([("a", whole, {})])["intervals"], certainty(folds + again)["intervals"]
-    pd.testing.assert_frame_equal(once.drop(columns="runs"), split.drop(columns="runs"))
-    expected = score(TRUTH, whole["label"].to_numpy())
-    assert list(once["value"]) == pytest.approx([expected["accuracy"], expected["macro_f1"]])
+    once, twice = certainty(folds)["intervals"], certainty(folds + again)["intervals"]
+    pd.testing.assert_frame_equal(once.drop(columns="runs"), twice.drop(columns="runs"))
     assert set(once["resampled"]) == {"400 cells"}
+    unsplit = certainty([("a", whole, {})])["intervals"]
+    ends = ["value", "low", "high"]
+    assert list(once.loc[0, ends]) == pytest.approx(list(unsplit.loc[0, ends]), abs=0.002)
+
+
+def test_every_table_has_the_mean_of_the_runs_whatever_the_donors_sizes():
+    donors = np.repeat(DONORS[:7], [30, 220, 30, 30, 30, 30, 30])
+    answers = [answer(np.where(donors == "d1", 0.6, 1), seed, group=donors) for seed in range(2)]
+    fields = {"experiment": "inter", "kind": "transfer"}
+    runs = [("a", one, fields | {"task": str(place)}) for place, one in enumerate(answers)]
+    tables = certainty(runs, pairs={"one": {"origins": ["x", "y"]}})
+    for metric in ("accuracy", "macro_f1"):
+        expected = np.mean([score(TRUTH, one["label"].to_numpy())[metric] for one in answers])
+        found = [tables[name][metric][0] for name in ("recommendation", "pair_scores", "standings")]
+        for name in ("intervals", "by_dataset"):
+            found.append(tables[name].set_index("metric").loc[metric, "value"])
+        assert found == pytest.approx([expected] * 5)
+
+
+def test_the_default_mode_has_an_interval_of_its_own():
+    status = np.where(np.arange(400) < 200, "novel", "sure")
+    withheld = cells(TRUTH, np.where(status == "novel", None, TRUTH))
+    both = [
+        ("a", cells(TRUTH, TRUTH, status=status), {"default_accuracy": 0.5}),
+        ("b", withheld, {"default_accuracy": 0.5}),
+    ]
+    found = certainty(both)["intervals"].set_index(["method", "metric"])[["value", "low", "high"]]
+    assert list(found.loc["a", "default_accuracy"]) == list(found.loc["b", "accuracy"])
+    assert found.loc[("a", "accuracy"), "value"] == 1
+
+
+def test_simulations_stay_out_of_the_mean_of_an_experiment_with_real_data():
+    simulated = {"dataset": "made up", "simulator": "python"}
+    tables = certainty([("a", answer(0.6), {}), ("a", answer(1), simulated)])
+    by_dataset = accuracies(tables, "by_dataset").set_index("dataset")["value"]
+    assert by_dataset["made up"] == 1 > by_dataset["one"]
+    assert accuracies(tables)["value"].item() == by_dataset["one"]
 
 
 @pytest.mark.parametrize(
-    ("fields", "resampled"),
+    ("datasets", "donors", "these", "new"),
     [
-        ([{}], "4 donors or batches"),
-        ([{"dataset": name} for name in "xy"], "8 donors or batches"),
-        ([{"dataset": name} for name in "xyz"], "3 datasets"),
+        ("x", 1, "400 cells", ""),
+        ("x", 2, "400 cells", "2 donors or batches"),
+        ("x", 5, "400 cells", "5 donors or batches"),
+        ("x", 6, "6 donors or batches", "6 donors or batches"),
+        ("xy", 6, "12 donors or batches", "12 donors or batches"),
+        ("xyz", 1, "1,200 cells", "3 independent datasets"),
+        ("xyz", 6, "18 donors or batches", "3 independent datasets"),
     ],
 )
-def test_says_what_was_resampled(fields, resampled):
-    tables = certainty([("a", answer(0.8, group=DONORS), own) for own in fields])
-    assert set(tables["intervals"]["resampled"]) == {resampled}
+def test_says_what_was_resampled_for_each_question(datasets, donors, these, new):
+    group = np.resize(DONORS[:donors], len(TRUTH))
+    tables = certainty([("a", answer(0.8, group=group), {"dataset": name}) for name in datasets])
+    assert set(tables["intervals"]["resampled"]) == {these}
+    assert set(tables["intervals"]["new_resampled"].fillna("")) == {new}
+
+
+def test_a_wide_gap_is_decided_on_these_data_though_three_datasets_say_little_of_new_ones():
+    runs = [
+        (method, answer(accuracy), {"dataset": name})
+        for name, both in {"x": (0.95, 0.05), "y": (0.95, 0.05), "z": (0.96, 0.7)}.items()
+        for method, accuracy in zip(("good", "poor"), both, strict=True)
+    ]
+    tables = certainty(runs)
+    row = accuracies(tables, "comparisons").loc["good"]
+    assert (row["result"], row["new_result"]) == ("higher", "undecided")
+    assert "undecided" not in set(tables["recommendation"]["question"])
+    poor = accuracies(tables).loc["poor"]
+    assert poor["high"] - poor["low"] < 0.06 < 0.8 < poor["new_high"] - poor["new_low"]
 
 
 @pytest.mark.parametrize(
@@ -87,6 +142,17 @@ def test_a_failed_fold_is_all_wrong():
     runs += [("b", right[:200], {"task": "1"}), ("b", "failed", {"task": "2"})]
     table = accuracies(certainty(runs))
     assert table[["value", "rank", "failed"]].to_numpy().tolist() == [[1, 1, 0], [0.5, 2, 1]]
+
+
+def test_a_method_that_runs_alone_scores_zero_on_a_pair_that_it_fails():
+    pairs = {"easy": {"origins": ["a", "b"]}, "hard": {"origins": ["c", "d"]}}
+    runs = [
+        ("a", found, {"dataset": name, "kind": "transfer"})
+        for name, found in zip(pairs, (answer(1), "timeout"), strict=True)
+    ]
+    tables = certainty(runs, pairs=pairs)
+    assert list(tables["pair_scores"]["accuracy"]) == [1, 0]
+    assert accuracies(tables)["value"].item() == tables["standings"]["accuracy"].item() == 0.5
 
 
 @pytest.mark.parametrize("status", ["failed", "not_installed"])
@@ -149,19 +215,26 @@ def test_a_tie_must_be_shown_and_a_wide_gap_names_what_it_needs():
     many = np.tile(TRUTH, 10)
     same = certainty([(name, cells(many, many), {}) for name in "ab"])
     assert set(same["comparisons"]["result"]) == {"tied"}
-    donors = np.tile(["d1", "d2"], 200)
-    weak = answer(np.tile([0.6, 0.9], 200), group=donors)
-    tables = certainty([("best", answer(0.976, group=donors), {}), ("weak", weak, {})])
+    weak = answer(np.tile([0.2, 0.97, 0.97, 0.97], 100), group=DONORS)
+    tables = certainty([("best", answer(0.976, group=DONORS), {}), ("weak", weak, {})])
     row = tables["recommendation"].set_index("method").loc["weak"]
     assert row["question"] == "undecided"
-    assert re.fullmatch(r"It is 2\d.\d points behind.* about \d donors or batches.", row["note"])
+    assert re.fullmatch(r"It is \d\d.\d points behind.* about \d+ donors or batches.", row["note"])
 
 
-def test_both_directions_of_a_pair_are_one_piece_of_evidence():
-    ends = {"ab": "ab", "ba": "ba", "cd": "cd", "ef": "ef"}
-    runs = [("a", answer(0.8), {"dataset": name, "kind": "transfer"}) for name in ends]
-    pairs = {name: {"origins": list(sides)} for name, sides in ends.items()}
-    assert set(certainty(runs, pairs=pairs)["intervals"]["resampled"]) == {"3 datasets"}
+def test_pairs_that_share_cells_are_one_piece_of_evidence():
+    def intervals(*names):
+        runs = [
+            ("a", answer(0.9 if name[0] in "abc" else 0.6), {"dataset": name, "kind": "transfer"})
+            for name in names
+        ]
+        pairs = {name: {"origins": list(name)} for name in names}
+        return accuracies(certainty(runs, pairs=pairs)).loc["a"]
+
+    few, many = intervals("ab", "de", "fg"), intervals("ab", "ba", "bc", "cz", "de", "fg")
+    assert many["new_resampled"] == "3 independent datasets"
+    ends = ["value", "low", "high", "new_low", "new_high"]
+    assert list(many[ends]) == pytest.approx(list(few[ends]))
 
 
 def test_more_donors_win_over_a_pair_within_one_study():
