@@ -132,7 +132,7 @@ def test_a_model_of_format_1_still_opens(query):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({}, "needs a labelled `reference`"),
+        ({"method": "cp-py"}, "needs a labelled `reference`"),
         ({"reference": REFERENCE, "rejct": False}, "did you mean 'reject'"),
         ({"reference": REFERENCE, "label": "cell_tipe"}, "did you mean 'cell_type'"),
         ({"reference": REFERENCE, "layer": "counts"}, "unknown layer 'counts'"),
