@@ -6,15 +6,26 @@ from typing import TYPE_CHECKING, Any
 # Imported on first use: every job imports this package, and few need NumPy at once.
 _PUBLIC = {
     **dict.fromkeys(["annotate", "benchmark", "load_model", "Model", "train"], "annobench.api"),
+    **dict.fromkeys(["harmonise", "references"], "annobench.api"),
     "maca": "annobench.maca_api",
     "splat": "annobench.bench.simulate.splat",
 }
 if TYPE_CHECKING:
-    from annobench.api import Model, annotate, benchmark, load_model, train
+    from annobench.api import Model, annotate, benchmark, harmonise, load_model, references, train
     from annobench.bench.simulate.splat import splat
     from annobench.maca_api import maca
 
-__all__ = ["Model", "annotate", "benchmark", "load_model", "maca", "splat", "train"]
+__all__ = [
+    "Model",
+    "annotate",
+    "benchmark",
+    "harmonise",
+    "load_model",
+    "maca",
+    "references",
+    "splat",
+    "train",
+]
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,6 @@
 """The library: label cells, train and load models, and compare methods."""
 
+import sys
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -18,11 +19,11 @@ from annobench.errors import InputError, offering
 from annobench.io.readers import read_any
 from annobench.io.sources import Orientation
 from annobench.reference.model import Model, read_model
-from annobench.reference.training import References, Source, read_renames, train_model
+from annobench.reference.training import References, Source, name_table, read_renames, train_model
 from annobench.settings import load_settings
 from annobench.support.config_files import read_config
 
-__all__ = ["Model", "annotate", "benchmark", "load_model", "train"]
+__all__ = ["Model", "annotate", "benchmark", "harmonise", "load_model", "references", "train"]
 
 Config = Mapping[str, Any] | str | PathLike | None
 Renames = Mapping[str, str | None] | pd.DataFrame | str | PathLike | None
@@ -64,13 +65,16 @@ def annotate(
 ) -> Any:
     """Give each cell a type, from labelled references, a saved model or marker lists.
 
+    With none of those, the ready-made references that fit each sample are chosen, and named.
+
     Parameters
     ----------
     adata
         The cells to label, as an AnnData or a path: counts or log-normalised values, with all
         genes. It may be backed. Each sample in a list gets what it would get alone.
     reference
-        Labelled cells: an AnnData, a path or a dataset's name. A list of them is pooled.
+        Labelled cells: an AnnData, a path, a dataset's name, or a name that `references` lists.
+        A list of them is pooled, under the common names that `harmonise` shows.
     model
         In place of `reference`: what `train` returned, or the path of a saved model.
     markers
@@ -82,7 +86,7 @@ def annotate(
         The column of the references' `obs` that holds their types; or several, coarse to fine.
     rename_labels
         New names for those types: a mapping, in which None leaves a type out. Or a table of
-        clusters, or its path, with the columns `cluster` and `label`.
+        clusters, or its path, with the columns `cluster` and `label`. Or the table of `harmonise`.
     sample, condition
         The columns of `obs` that hold each cell's sample or donor, and its treatment or disease.
     clusters
@@ -94,7 +98,8 @@ def annotate(
     reference_sample
         The references' column of donors, so that the cells that are used come from them all.
     species, tissue
-        "human" or "mouse", and the tissue: which rows to take from a marker database.
+        "human" or "mouse", and the tissue: which ready-made references, or which rows of a marker
+        database, to take. By default the sample decides.
     seed
         The same seed gives the same result.
     key_added
@@ -138,6 +143,7 @@ def annotate(
 
     Examples
     --------
+    >>> annobench.annotate(adata)
     >>> annobench.annotate(adata, reference=atlas)
     >>> adata.obs["annobench"].value_counts()
     """
@@ -150,6 +156,8 @@ def annotate(
     def keep(labelled: Labelled) -> None:
         annotation, cells = labelled.annotation, labelled.sample.source
         record = annotation.record
+        for text in record.get("chosen", []):
+            print(text, file=sys.stderr)
         for text in filter(None, [record.get("misfit"), *record.get("warnings", [])]):
             warnings.warn(text, stacklevel=4)
         if isinstance(cells, Path) and copy:
@@ -193,7 +201,8 @@ def train(
     Parameters
     ----------
     reference
-        Labelled cells: an AnnData, a path or a dataset's name. A list of them is pooled.
+        Labelled cells: an AnnData, a path, a dataset's name, or a name that `references` lists.
+        A list of them is pooled, under the common names that `harmonise` shows.
         An AnnData's ``uns["source"]`` is kept as its credit.
     label
         The column of `obs` that holds the types; or several, coarse to fine.
@@ -222,6 +231,64 @@ def train(
     with offering(**_ARGUMENTS), ONE_CALL_AT_A_TIME:
         references = _references(reference, label, layer, sample, rename_labels)
         return train_model(load_settings(_as_config(config)), references, method, params)
+
+
+def references() -> pd.DataFrame:
+    """List the ready-made references. Nothing is downloaded.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each name that `reference` takes, with its `species`, what it is `about`, its
+        number of `types`, its measured `accuracy` or "untested", the data that it was `tested_on`,
+        its `credit` and its `licence`.
+
+    Examples
+    --------
+    >>> annobench.references().loc["human-lung"]
+    """
+    from annobench.reference.ready.catalogue import listing
+
+    return listing()
+
+
+def harmonise(
+    references: Sequence[Source],
+    label: str = "cell_type",
+    *,
+    layer: str | None = None,
+    config: Config = None,
+) -> pd.DataFrame:
+    """Show the common names that the types of several references get when they are pooled.
+
+    Parameters
+    ----------
+    references
+        Labelled cells, as for `train`.
+    label
+        The column of `obs` that holds the types.
+    layer
+        Where the counts are: "X", "raw" or a layer. By default the values decide.
+    config
+        A config, or its path, that defines your own datasets.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each type of each reference: `reference`, `label`, the number of `cells` that
+        were compared, `common_name`, `ontology_id` and `evidence`. A common name such as
+        "CD4 T | CD8 T" shares a coarse type's cells among finer ones. Correct that column, and give
+        the table to `annotate` or `train` as `rename_labels`. An empty name leaves a type out.
+
+    Examples
+    --------
+    >>> names = annobench.harmonise([atlas, other])
+    >>> names.loc[names["label"] == "Mono2", "common_name"] = "CD16 monocyte"
+    >>> annobench.annotate(adata, reference=[atlas, other], rename_labels=names)
+    """
+    with offering(**_ARGUMENTS), ONE_CALL_AT_A_TIME:
+        given = _references(references, label, layer, None, None)
+        return name_table(load_settings(_as_config(config)), given)
 
 
 def load_model(path: str | PathLike) -> Model:

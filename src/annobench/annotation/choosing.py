@@ -63,9 +63,17 @@ def choose_labeller(settings: Settings, choice: Choice) -> Labeller:
     name = model.method if model else choice.method or default
     params = _params_of(model, settings, choice.params) if model else choice.params
     spec = method_for(settings, name, params)
+    if name == "adaptive" and not (has_reference or has_markers):
+        from annobench.annotation.without_reference import ChoosingLabeller
+
+        wanted: dict[str, Any] = {"species": choice.species, "tissue": choice.tissue}
+        return ChoosingLabeller(name, spec, None, None, choice.seed, settings.cache, [], **wanted)
     _check_inputs(name, spec, has_reference, has_markers)
     if choice.tissue is not None and has_reference and not has_markers:
-        raise InputError(f"{setting('tissue')} chooses among markers, and none were given")
+        raise InputError(
+            f"{setting('tissue')} chooses among markers or ready-made references, so it has no "
+            "use beside a reference or a model"
+        )
     if missing := missing_for(spec):
         raise NotInstalledError(f"{name} can't run here: {missing}")
     if choice.references.sources:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -79,6 +79,9 @@ class Labeller:
     seed: int
     cache: Path
     notes: list[str]
+    verdict: dict[str, Any] = field(
+        default_factory=dict
+    )  # on ready-made references, for the record
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**31:
@@ -96,9 +99,10 @@ class Labeller:
         ) as query:
             query.obs = _as_categories(query.obs)
             query.sample.obs = query.obs.iloc[query.rows].set_axis(query.sample.obs_names)
-            prepared, prediction = self._predict(query)
+            own = self.for_sample(query.sample)
+            prepared, prediction = own._predict(query)
             table = _with_nearest(prediction).set_axis(query.obs_names)
-            record = self._about(query, prepared, prediction)
+            record = own._about(query, prepared, prediction) | own.verdict
             if options.clusters:
                 record["clusters"] = _clusters(table, query, prepared)
                 labels = record["clusters"].set_index("cluster")["label"].astype(object)
@@ -108,13 +112,14 @@ class Labeller:
         if "composition" in options.tables:
             record["composition"] = composition(table["label"], query.obs, name)
         if "status" in table:
-            record["misfit"] = _misfit(table["status"], has_reference=self.model is not None)
+            record["misfit"] = record.get("misfit") or _misfit(table["status"], bool(own.model))
             if options.condition:
-                record["warnings"] = condition_warnings(table["status"], query.obs["condition"])
+                found = condition_warnings(table["status"], query.obs["condition"])
+                record["warnings"] = [*record.get("warnings", []), *found]
             record["notes"][:0] = filter(None, [record["misfit"], *record.get("warnings", [])])
         if "novel_group" in table:
             record["novel_groups"] = describe_novel_groups(table, sample, prepared.reference)
-        if self.model is None and prediction.scores is not None:
+        if own.model is None and prediction.scores is not None:
             record["types_left_out"] = [
                 one for one in self.markers or {} if one not in prediction.scores
             ]
@@ -123,25 +128,28 @@ class Labeller:
             table, scores, record, query.obs, sample, prepared.reference, prepared.markers
         )
 
+    def for_sample(self, sample: AnnData) -> "Labeller":
+        """Itself, unless what it learns from is chosen for each sample."""
+        return self
+
+    def with_levels(self, block: Prediction) -> Prediction:
+        levels = self._hierarchy.describe(block)
+        if block.details is not None:
+            own = block.details.drop(columns=levels.columns, errors="ignore")
+            levels = pd.concat([own.reset_index(drop=True), levels], axis=1)
+        return replace(block, details=levels)
+
     def _predict(self, query: CountBlocks) -> tuple[Prepared, Prediction]:
         reference = self.model.cells if self.model else None
         embeddings = embeddings_used(self.spec) | set([] if reference is None else reference.obsm)
         prepared = prepare(
             self.spec, reference, self.markers, query, seed=self.seed, embeddings=embeddings
         )
-        function, hierarchy, given = self.function, self._hierarchy, prepared
+        function, given = self.function, prepared
         if self.spec.runs_users_code_here and prepared.reference is not None:
             given = replace(prepared, reference=prepared.reference.copy())  # it may change it
-
-        def with_levels(block: Prediction) -> Prediction:
-            levels = hierarchy.describe(block)
-            if block.details is not None:
-                own = block.details.drop(columns=levels.columns, errors="ignore")
-                levels = pd.concat([own.reset_index(drop=True), levels], axis=1)
-            return replace(block, details=levels)
-
         with self._failing():
-            return prepared, predict(self.spec, function, given, self.seed, with_levels)
+            return prepared, predict(self.spec, function, given, self.seed, self.with_levels)
 
     @cached_property
     def _hierarchy(self) -> Hierarchy:

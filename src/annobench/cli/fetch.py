@@ -1,4 +1,4 @@
-"""`annobench fetch`: all the public files that a study needs, for machines without internet."""
+"""`annobench fetch`: the public files of a study or a reference, for machines without internet."""
 
 import shlex
 from argparse import Namespace
@@ -9,12 +9,15 @@ from annobench.cli.options import study_from
 from annobench.errors import InputError
 from annobench.io.download import FILES_VARIABLE, fetch_to
 from annobench.io.sources import Source, catalogue_entries
+from annobench.reference.ready.catalogue import catalogue
 from annobench.support.notes import counted
 
 
 def main(arguments: Namespace) -> None:
     study = study_from(arguments.configfile)
-    sources = {source.file: source for source in _sources_of(study)}.values()
+    wanted = _sources_of(study) if arguments.configfile or not arguments.reference else []
+    wanted += [source for name in arguments.reference for source in _files_of(study, name)]
+    sources = {source.file: source for source in wanted}.values()
     problems = []
     for source in sources:
         try:
@@ -31,6 +34,15 @@ def main(arguments: Namespace) -> None:
         return
     print(f"\nTo use these in place of downloads:\nexport {FILES_VARIABLE}=", end="")
     print(shlex.quote(str(arguments.to.absolute())))
+
+
+def _files_of(study: Study, name: str) -> list[Source]:
+    """Of a ready-made reference, of all those of a species, or of a catalogue dataset."""
+    if (dataset := study.dataset(name)) and dataset.catalogue:
+        return catalogue_entries()[dataset.catalogue].sources
+    known = catalogue()
+    tissues = [one for one in known.tissues.values() if one.species == name] or [known.tissue(name)]
+    return [file.download for tissue in tissues for file in known.files_of(tissue)]
 
 
 def _sources_of(study: Study) -> list[Source]:

@@ -52,23 +52,30 @@ def build_parser() -> argparse.ArgumentParser:
         "--snakemake-output", action="store_true", help="show it, in place of the progress display"
     )
     add("check", "Check the config, the data and the packages, and run no method.")
-    fetch = add("fetch", "Download the public files that a study needs, for use without internet.")
+    fetch = add("fetch", "Download the files of a study or a reference, for use without internet.")
     fetch.add_argument(
         "--to", required=True, type=Path, metavar="FOLDER", help="to be named by ANNOBENCH_FILES"
     )
+    fetch.add_argument(
+        "--reference",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="ready-made references, or human or mouse for all of that species",
+    )
+    references = add("references", "List the ready-made references, with their accuracy.")
+    references.add_argument("names", nargs="*", metavar="NAME", help="show these in full")
     check_method = add("check-method", "Check that a method keeps the contract.")
     check_method.add_argument("name", metavar="NAME", help="see `annobench methods`")
     add("methods", "List the methods, what they need, and whether it is installed.")
 
-    def add_learning(command: argparse.ArgumentParser) -> None:
+    def add_references(command: argparse.ArgumentParser) -> None:
         command.add_argument(
             "--reference",
             **several,
             metavar="R",
-            help="labelled cells: files, or datasets of the config; several are pooled",
-        )
-        command.add_argument(
-            "--method", metavar="M", help="adaptive by default; see `annobench methods`"
+            help="labelled cells: files, datasets or ready-made references; several are pooled",
         )
         command.add_argument(
             "--label",
@@ -80,7 +87,7 @@ def build_parser() -> argparse.ArgumentParser:
             "--rename-labels",
             type=Path,
             metavar="FILE",
-            help="new names for those labels: a table with the columns cluster and label",
+            help="new names: a table of clusters, or that of `annobench harmonise`",
         )
         command.add_argument(
             "--reference-sample", metavar="COLUMN", help="the references' column of donors"
@@ -88,12 +95,21 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--reference-layer", metavar="NAME", help="the references' counts: X, raw or a layer"
         )
+
+    def add_learning(command: argparse.ArgumentParser) -> None:
+        add_references(command)
+        command.add_argument(
+            "--method", metavar="M", help="adaptive by default; see `annobench methods`"
+        )
         command.add_argument(
             "--param", action="append", default=[], metavar="KEY=VALUE", help="may be repeated"
         )
 
     words: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
     several = words | {"type": Path}
+    harmonise = add("harmonise", "Show the common names that pooled references' types get.")
+    add_references(harmonise)
+    harmonise.add_argument("--out", type=Path, metavar="FILE.csv", help="to correct and pass back")
     train = add("train", "Save a model, so that labelling needs the references no more.")
     add_learning(train)
     train.add_argument("--out", required=True, type=Path, metavar="FILE", help="the model")
@@ -106,9 +122,12 @@ def build_parser() -> argparse.ArgumentParser:
         "--markers", metavar="FILE_OR_NAME", help="a marker table, or a set such as panglaodb-2019"
     )
     annotate.add_argument(
-        "--species", type=str.lower, choices=["human", "mouse"], help="chooses a database's rows"
+        "--species",
+        type=str.lower,
+        choices=["human", "mouse"],
+        help="by default the sample decides",
     )
-    annotate.add_argument("--tissue", **words, metavar="NAME", help="chooses a database's rows")
+    annotate.add_argument("--tissue", **words, metavar="NAME", help="by default the sample decides")
     annotate.add_argument("--sample", metavar="COLUMN", help="each cell's sample or donor")
     annotate.add_argument("--condition", metavar="COLUMN", help="each cell's treatment or disease")
     annotate.add_argument("--clusters", metavar="COLUMN", help="your clusters; each gets a label")

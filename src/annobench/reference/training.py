@@ -1,5 +1,6 @@
 """From references as users have them to a model."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import metadata
@@ -14,14 +15,18 @@ from annobench.errors import InputError, setting
 from annobench.io.load import counts_of, load_counts, load_dataset, sampled_counts
 from annobench.io.sampling import balanced_sample
 from annobench.io.unreadable import reading
-from annobench.io.user_tables import as_text, get_column, read_table
+from annobench.io.user_tables import as_text, find_column, get_column, read_table
+from annobench.labels.harmonising import changes, common_names, with_common_names
 from annobench.methods.installed import code_of
 from annobench.methods.record import MethodSpec
 from annobench.reference.model import LEVEL_PREFIX, Model
-from annobench.reference.pooling import pool
+from annobench.reference.pooling import pool, with_shared_genes
 from annobench.settings import Settings
 
 Source: TypeAlias = AnnData | str | PathLike
+# A mapping, in which None leaves a type out, or the table of `annobench.harmonise`.
+NewNames: TypeAlias = Mapping[str, str | None] | pd.DataFrame
+READY_NAME = re.compile(r"(human|mouse)-[a-z-]+")
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class References:
     labels: Sequence[str] = ("cell_type",)  # columns, from the coarsest level to the types
     layer: str | None = None
     sample: str | None = None  # the column of donors
-    renames: Mapping[str, str | None] = field(default_factory=dict)  # None leaves a type out
+    renames: NewNames = field(default_factory=dict)
 
     def input_files(self, settings: Settings) -> Iterator[Path]:
         for source in self.sources:
@@ -40,15 +45,18 @@ class References:
                 yield from [Path(source.filename)] if source.isbacked else []
             elif dataset := settings.dataset(str(source)):
                 yield from dataset.input_files()
-            else:
+            elif not _is_ready_made(settings, source):
                 yield Path(source).expanduser()
 
 
-def read_renames(given: Mapping | pd.DataFrame | str | PathLike | None) -> dict[str, str | None]:
-    """From a mapping, or from a table of clusters whose column `label` the user has corrected."""
+def read_renames(given: Mapping | pd.DataFrame | str | PathLike | None) -> NewNames:
+    """From a mapping, or from a table of clusters or of common names that the user corrected."""
     if isinstance(given, str | PathLike):
         with reading(path := Path(given).expanduser()):
-            given = read_table(path, {"cluster", "label"})
+            given = read_table(path, {"cluster", "label", "common_name"})
+    if isinstance(given, pd.DataFrame) and find_column(given, "common_name"):
+        names = ("reference", "label", "common_name")
+        return pd.DataFrame({n: as_text(get_column(given, n, "rename_labels")) for n in names})
     if isinstance(given, pd.DataFrame):
         columns = (get_column(given, name, "rename_labels") for name in ("cluster", "label"))
         given = dict(zip(*map(as_text, columns), strict=True))
@@ -73,30 +81,78 @@ def train_model(
     settings: Settings, references: References, method: str, params: dict[str, Any]
 ) -> Model:
     spec = method_for(settings, method, params)
-    if not references.sources:
-        raise InputError("give at least one reference")
-    if not references.labels:
-        raise InputError("name the column that holds the reference's types")
-    sources, parts = _named(references.sources), dict[str, AnnData]()
-    described, notes, embeddings = [], [], embeddings_used(spec)
-    for name, source in sources.items():
-        cells = _read(settings, source, references, spec.most_reference_cells)
-        if not isinstance(source, AnnData) and settings.dataset(str(source)):
-            embeddings |= set(cells.obsm) if not spec.tool else set()
-        about = {"name": name, "credit": cells.uns.get("source", ""), "matrix": cells.uns["matrix"]}
-        about |= {"cells": cells.uns.get("cells", cells.n_obs), "genes": cells.n_vars}
-        described.append(about)
-        notes += [f"{name}: {note}" if len(sources) > 1 else note for note in cells.uns["notes"]]
-        parts[name] = balanced_sample(
-            _renamed(cells, references.renames), spec.most_reference_cells
-        )
-    cells = balanced_sample(pool(parts, notes), spec.most_reference_cells)
+    parts, described, embeddings = {}, [], embeddings_used(spec)
+    notes: list[str] = []
+    for name, cells in _each_reference(settings, references, spec.most_reference_cells):
+        if settings.dataset(name) and not spec.tool:
+            embeddings |= set(cells.obsm)
+        described.append(_described(name, cells))
+        notes += [f"{name}: {n}" if references.sources[1:] else n for n in cells.uns["notes"]]
+        parts[name] = balanced_sample(cells, spec.most_reference_cells)
+
+    def harmonised(parts: Mapping[str, AnnData]) -> Mapping[str, AnnData]:
+        if isinstance(references.renames, pd.DataFrame):
+            return with_common_names(parts, references.renames)
+        if len(parts) == 1:
+            return parts
+        notes.extend(changes(table := common_names(parts)))
+        return with_common_names(parts, table)
+
+    cells = balanced_sample(pool(parts, notes, harmonised), spec.most_reference_cells)
     if (n_types := cells.obs["cell_type"].nunique()) < spec.min_types:
         raise InputError(
             f"{method}: needs at least {spec.min_types} reference types, and there are {n_types}"
         )
     version = metadata.version("annobench")
     return Model(method, spec.params, described, notes, version, _bare(cells, embeddings))
+
+
+def ready_model(names: list[str], profiles: AnnData, method: str, params: dict[str, Any]) -> Model:
+    """From the ready-made references that were chosen for a sample. They share one credit."""
+    described = [_described(name, profiles) for name in names]
+    described[:-1] = [about | {"credit": ""} for about in described[:-1]]
+    version = metadata.version("annobench")
+    return Model(method, params, described, [], version, _bare(profiles, set()))
+
+
+def name_table(settings: Settings, references: References) -> pd.DataFrame:
+    """The common names that the default method's references get."""
+    most = method_for(settings, "adaptive", {}).most_reference_cells
+    parts = {
+        name: balanced_sample(cells, most)
+        for name, cells in _each_reference(settings, references, most)
+    }
+    return common_names(with_shared_genes(parts))
+
+
+def _each_reference(
+    settings: Settings, given: References, most: int | None
+) -> Iterator[tuple[str, AnnData]]:
+    """The ready-made ones come last, as one, since they share their common types."""
+    if not given.sources:
+        raise InputError("give at least one reference")
+    if not given.labels:
+        raise InputError("name the column that holds the reference's types")
+    renames = given.renames if isinstance(given.renames, Mapping) else {}
+    own = [one for one in given.sources if not _is_ready_made(settings, one)]
+    for name, source in _named(own).items():
+        yield name, _renamed(_read(settings, source, given, most), renames)
+    if ready := sorted({str(one) for one in given.sources if _is_ready_made(settings, one)}):
+        from annobench.reference.ready.profiles import load
+
+        yield " + ".join(ready), _renamed(load(ready, settings.cache), renames)
+
+
+def _is_ready_made(settings: Settings, source: Source) -> bool:
+    """A file or a dataset of the same name comes first."""
+    if isinstance(source, AnnData) or not READY_NAME.fullmatch(name := str(source)):
+        return False
+    return not (Path(name).exists() or settings.dataset(name))
+
+
+def _described(name: str, cells: AnnData) -> dict[str, Any]:
+    about = {"name": name, "credit": cells.uns.get("source", ""), "matrix": cells.uns["matrix"]}
+    return about | {"cells": cells.uns.get("cells", cells.n_obs), "genes": cells.n_vars}
 
 
 def _named(sources: Sequence[Source]) -> dict[str, Source]:
@@ -170,4 +226,4 @@ def _bare(cells: AnnData, embeddings: set[str]) -> AnnData:
     uns = {name: cells.uns[name] for name in ["values"] if name in cells.uns}
     obsm = {name: one for name, one in cells.obsm.items() if name in embeddings}
     obs = obs.rename(index=lambda row: f"reference{row}")
-    return AnnData(cells.X, obs, cells.var.fillna(""), uns, obsm=obsm)
+    return AnnData(cells.X, obs, cells.var.astype(object).fillna(""), uns, obsm=obsm)

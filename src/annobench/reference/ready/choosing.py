@@ -37,6 +37,7 @@ class Choice:
     reasons: list[str] = field(default_factory=list)  # sentences for the user
     cells: AnnData | None = None  # the chosen profiles; None if the genes allow no comparison
     misfit: str = ""  # why nothing fits, in which case no label may be called sure
+    warnings: list[str] = field(default_factory=list)
 
 
 def choose(
@@ -48,6 +49,10 @@ def choose(
     without: Collection[str] = (),
 ) -> Choice:
     """`sample` holds counts. Profiles of the studies `without` are left out."""
+    if not sample.n_obs:
+        raise InputError("no cell of the query has a count")
+    if (species := species and species.lower()) not in (None, *_OF):
+        raise InputError(f"there are ready-made references for the human and the mouse: {species}")
     symbols = described_genes(sample.var)["symbol"]
     if symbols.str.fullmatch(ENSEMBL_ID).mean() > 0.5:
         raise InputError(
@@ -68,7 +73,9 @@ def choose(
     reasons += [f"The ready-made reference {one.name} is used: {chosen[one]}." for one in chosen]
     reference = library.reference(list(chosen))
     names = [one.name for one in chosen]
-    return Choice(names, reasons + library.notes, reference, comparison.misfit(list(chosen)))
+    if misfit := comparison.misfit(list(chosen)):
+        reasons[-len(chosen) :] = [f"The labels are only the nearest types of {some(names)}."]
+    return Choice(names, reasons, reference, misfit, library.notes)
 
 
 _OF = {"human": "human", "mouse": "from a mouse"}
@@ -101,7 +108,7 @@ def _species_of(symbols: pd.Series) -> str | None:
 
 def _cells(sample: AnnData, symbols: pd.Series) -> Cells:
     """Without the genes that have no count, which may never have been measured."""
-    counts = sample.X[:: -(-sample.n_obs // MOST_CELLS) or 1]
+    counts = sample.X[:: -(-sample.n_obs // MOST_CELLS)]
     genes = gene_keys(symbols)
     columns = np.flatnonzero((counts.getnnz(axis=0) > 0) & ~genes.duplicated())
     totals = np.maximum(np.ravel(counts.sum(axis=1)), 1e-9)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+from annobench.labels.resemblance import standardised
 from annobench.reference.ready.profiles import TOTAL
 
 MARKERS_PER_PROFILE = 40
@@ -72,14 +73,14 @@ def grouped(cells: Cells, profiles: pd.DataFrame, is_usual: np.ndarray) -> Group
     totals = np.maximum(np.ravel(cells.shares.sum(axis=1)), 1e-9)
     shown = sparse.diags(TOTAL / totals) @ cells.shares[:, markers]
     levels, usual = levels[:, markers], usual[markers]
-    nearest = (shown.log1p() @ _standardised(levels).T).argmax(axis=1)
+    nearest = (shown.log1p() @ standardised(levels).T).argmax(axis=1)
     sizes = np.bincount(nearest)
     members = nearest == np.flatnonzero(sizes >= min(LEAST_GROUP_CELLS, sizes.max()))[:, None]
     means = np.log1p((members / members.sum(axis=1, keepdims=True)) @ shown)
     return Groups(
         members,
-        _standardised(means) @ _standardised(levels).T,
-        _standardised(_beyond(means, usual)) @ _standardised(_beyond(levels, usual)).T,
+        standardised(means) @ standardised(levels).T,
+        standardised(_beyond(means, usual)) @ standardised(_beyond(levels, usual)).T,
         1 / np.sqrt(len(markers)),
     )
 
@@ -87,8 +88,3 @@ def grouped(cells: Cells, profiles: pd.DataFrame, is_usual: np.ndarray) -> Group
 def _beyond(rows: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """Genes that both merely lack would make any two rows agree."""
     return np.maximum(rows - usual, 0)
-
-
-def _standardised(rows: np.ndarray) -> np.ndarray:
-    centred = rows - rows.mean(axis=1, keepdims=True)
-    return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9)

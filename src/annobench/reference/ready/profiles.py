@@ -11,6 +11,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from annobench.errors import InputError
 from annobench.genes.orthologues import orthologue_pairs
 from annobench.io.download import UnavailableError, fetch
 from annobench.labels.ontology import cell_ontology
@@ -78,7 +79,12 @@ class Library:
             sparse.csr_matrix(values.to_numpy(np.float32).T),
             obs.rename(index=lambda row: f"profile{row}"),
             pd.DataFrame(index=symbols),
-            {"values": "relative", "source": catalogue().credit(files)},
+            {
+                "values": "relative",
+                "matrix": "mean profiles",
+                "source": catalogue().credit(files),
+                "notes": self.notes,
+            },
         )
 
     def _allowed(self, keys: Sequence[str]) -> list[str]:
@@ -116,6 +122,14 @@ class Library:
             "them the labels may differ. `annobench fetch --reference NAME` gets them in advance."
         )
         return [note] if lacking else []
+
+
+def load(names: Sequence[str], cache: Path) -> AnnData:
+    """One or more ready-made references, as one."""
+    tissues = [catalogue().tissue(name) for name in names]
+    if len({one.species for one in tissues}) > 1:
+        raise InputError(f"the ready-made references {some(names)} are of two species; choose one")
+    return Library(tissues[0].species, cache).reference(tissues)
 
 
 def joined(sources: Sequence[tuple[str, pd.DataFrame]], species: str) -> pd.DataFrame:

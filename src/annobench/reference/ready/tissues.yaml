@@ -76,7 +76,7 @@ tissues:
   human-blood:
     about: Blood and bone marrow
     also: [PBMC, bone marrow, immune]
-    sources: [census]
+    sources: [census, blood-immunodeficiency]
     hallmarks: *blood
   human-bone:
     about: Bone, cartilage and tendon, through the newborn mouse's profiles
@@ -135,7 +135,7 @@ tissues:
   human-lung:
     about: Lung and airways
     also: [airway, trachea]
-    sources: [lung, lung-adams, airway]
+    sources: [lung, lung-adams, airway, lavage]
     hallmarks: *lung
   human-muscle:
     about: Skeletal muscle, adult and fetal
