@@ -9,14 +9,14 @@ import time
 import psutil
 import pytest
 
-from annobench.support.lifetime import tied_program
+from annobench.support.programs import tied_program
 
 # It leaves a child, and one that detaches.
 PROGRAM = "sleep 60 & echo $! >> pids; setsid sleep 60 & echo $! >> pids; echo $$ >> pids"
 CALLER = f"""
 import os, sys
 from pathlib import Path
-from annobench.support.lifetime import tied_program
+from annobench.support.programs import tied_program
 with tied_program(["sh", "-c", "{PROGRAM}; echo ready; wait"], os.environ, Path("scratch")) as one:
     for line in one.stdout:
         print(line, flush=True)

@@ -22,7 +22,7 @@ from annobench.methods.calling import as_prediction
 from annobench.methods.contract import Prediction
 from annobench.methods.environments import activated, ready
 from annobench.methods.record import INPUTS, PLACEHOLDER, MethodSpec
-from annobench.support.lifetime import tied_program
+from annobench.support.programs import tied_program
 from annobench.support.source_code import module_file
 
 DECLINED = 3  # the exit code of a program that can't take the task

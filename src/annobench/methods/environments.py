@@ -13,9 +13,9 @@ from filelock import FileLock
 
 from annobench.errors import NotInstalledError
 from annobench.support.caches import cache_folder, library_cache_variables
-from annobench.support.lifetime import tied_program
 from annobench.support.naming import digest
 from annobench.support.pip_settings import pip_settings, uv_command
+from annobench.support.programs import tied_program
 
 _BUILT = "annobench-built"
 _INCLUDED = re.compile(r"^[\s-]*(?:-r|-c|--requirement|--constraint)[ =]+(\S+)", re.MULTILINE)

@@ -15,7 +15,10 @@ from annobench.support.naming import digest
 
 _SHAPES_NO_RESULT = {
     PACKAGE / "errors.py",
-    *(PACKAGE / "support" / f"{name}.py" for name in ("caches", "files", "lifetime", "limits")),
+    *(
+        PACKAGE / "support" / f"{name}.py"
+        for name in ("caches", "files", "lifetime", "limits", "pip_settings", "programs")
+    ),
 }
 _R_PACKAGE = re.compile(r"""(?:library|require|requireNamespace)\(["']?([\w.]+)|([\w.]+)::""")
 _DATA_FILE = re.compile(r"[\w./-]+\.(?:R|py|yaml|json|csv|tsv|txt|html|css|js)(?:\.gz)?")
