@@ -125,7 +125,7 @@ datasets:
   sapiens:
     <<: *unfiltered
     catalogue: lung-tabula-sapiens
-    group: donor
+    group: donor_id
     rename_labels:
       {'CD4-positive, alpha-beta T cell': CD4 T cell, 'CD8-positive, alpha-beta T cell': CD8 T cell,
        basophil: basophil/mast cell, bronchial smooth muscle cell: smooth muscle cell,
