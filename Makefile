@@ -8,7 +8,7 @@ MICROMAMBA := $(shell command -v micromamba)
 UV := $(BIN)/python -P src/annobench/support/pip_settings.py
 PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run setup originals test test-newest test-oldest test-rivals test-slurm lint
+.PHONY: run setup originals test test-newest test-oldest test-rivals test-slurm lint docs
 
 run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -21,7 +21,7 @@ setup: .venv/installed $(if $(shell command -v sbatch),.venv/slurm)
 originals: setup
 	$(BIN)/python -m annobench.methods.rbridge.originals envs/r-packages.tsv $(R_REPOSITORIES)
 
-test: lint
+test: lint docs
 	$(BIN)/$(PYTEST)
 	@$(MAKE) --no-print-directory test-newest
 
@@ -54,6 +54,15 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
+
+# The manual, in site/. A broken link, or a page that docs/index.md does not list, fails it.
+docs: .venv/docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs . site
+	@echo "The manual is site/index.html"
+
+.venv/docs: envs/docs.txt .venv/installed
+	$(UV) pip install --python .venv --no-deps --requirement envs/docs.txt
+	@touch $@
 
 .venv/slurm: envs/slurm.txt .venv/installed
 	$(BIN)/python -m pip install --quiet --no-deps --requirement envs/slurm.txt
