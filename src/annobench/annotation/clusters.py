@@ -18,7 +18,7 @@ LEAST_LEVEL = 0.5  # a cluster shows a gene if it has this share of the highest 
 _TEXTS = ["cluster", "label", "status", "nearest", "runner_up", "genes_for", "genes_against"]
 _COLUMNS = [
     *("cluster", "cells", "label", "status", "nearest", "share", "runner_up", "runner_up_share"),
-    *("genes_for", "genes_against"),
+    *("no_type_share", "genes_for", "genes_against"),
 ]
 
 
@@ -41,15 +41,19 @@ def describe_clusters(
     own_genes = type_markers(evidence.var, reference, markers, MARKERS_PER_TYPE)
     levels, detected = profiles(evidence, evidence.obs["cluster"])
     is_shown = (detected >= LEAST_DETECTED) & (levels >= LEAST_LEVEL * levels.max())
+    known = None if reference is None else profiles(reference, reference.obs["cell_type"])[0]
     names, rows = readable_names(evidence.var), []
     for cluster, cells in answers.groupby(clusters.array, observed=True):
         row = {"cluster": cluster, "cells": len(cells)} | _vote(cells)
         own, rivals = (own_genes.get(row.get(name, ""), []) for name in ("nearest", "runner_up"))
         shown, seen = is_shown.loc[cluster], detected.loc[cluster]
-        foreign = [names[gene] for gene in rivals if shown[gene] and gene not in own]
+        foreign = [gene for gene in rivals if shown[gene] and gene not in own]
+        if known is not None and foreign:  # a gene that both types have speaks against neither
+            ours, theirs = (known.loc[row[name]] for name in ("nearest", "runner_up"))
+            foreign = [gene for gene in foreign if ours[gene] < LEAST_LEVEL * theirs[gene]]
         absent = [f"no {names[gene]}" for gene in own if seen[gene] <= MOST_DETECTED_IF_ABSENT]
         row["genes_for"] = ", ".join([names[gene] for gene in own if shown[gene]][:GENES_SHOWN])
-        row["genes_against"] = ", ".join(foreign[:GENES_SHOWN] + absent[:GENES_SHOWN])
+        row["genes_against"] = ", ".join([*names[foreign[:GENES_SHOWN]], *absent[:GENES_SHOWN]])
         rows.append(row)
     described = pd.DataFrame(rows, columns=_COLUMNS).rename(index=str)
     return described.assign(**{name: _as_category(described[name]) for name in _TEXTS})
@@ -65,11 +69,12 @@ def _vote(cells: pd.DataFrame) -> dict[str, Any]:
     labelled = cells[cells["label"] == nearest.index[0]]
     share = len(labelled) / len(cells)
     found = {"nearest": nearest.index[0], "share": share, "status": "mixed"}
+    found["no_type_share"] = cells["label"].isna().mean()
     if len(nearest) > 1:
         found |= {"runner_up": nearest.index[1], "runner_up_share": nearest.iloc[1]}
     if share >= LEAST_SHARE:
         found |= {"label": nearest.index[0], "status": _usual_status(labelled, "clear")}
-    elif cells["label"].isna().mean() > 0.5:
+    elif found["no_type_share"] > 0.5:
         found["status"] = _usual_status(cells[cells["label"].isna()], "unassigned")
     return found
 

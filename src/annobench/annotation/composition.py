@@ -4,7 +4,8 @@ import pandas as pd
 
 from annobench.annotation.summary import NO_TYPE
 
-LEAST_GAP = 0.15  # between two conditions' shares of cells with some status
+LEAST_GAP = 0.08  # between two conditions' shares of cells with some status
+LEAST_ERRORS = 3  # and it must be this many standard errors, so that chance is no cause
 LEAST_CELLS = 50  # in a condition that is compared
 _DOUBTS = ["doubtful", "novel", "altered"]
 
@@ -31,10 +32,11 @@ def condition_warnings(status: pd.Series, conditions: pd.Series) -> list[str]:
     counts = cells[cells["status"] != "empty"].value_counts().unstack(0, fill_value=0)
     counts = counts[counts.sum(axis=1) >= LEAST_CELLS]
     shares = counts.div(counts.sum(axis=1), axis=0).filter(_DOUBTS)
+    errors = (shares * (1 - shares)).div(counts.sum(axis=1), axis=0).mul(2).max() ** 0.5
     return [
         f"{one.max():.0%} of the cells of {one.idxmax()} are {name}, against {one.min():.0%} of "
         f"{one.idxmin()}. A type that seems to differ between them may only have changed its "
         "state: look at its genes before you compare the counts."
         for name, one in shares.items()
-        if one.max() - one.min() >= LEAST_GAP
+        if one.max() - one.min() >= max(LEAST_GAP, LEAST_ERRORS * errors[name])
     ]

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from annobench.annotation.colours import NO_TYPE_GREY, colour_of
+from annobench.annotation.colours import NO_TYPE_GREY, colours_of
+from annobench.annotation.labelling import Annotation
 from annobench.annotation.summary import NO_TYPE
 from annobench.errors import InputError, setting, unknown_name
 
@@ -12,17 +13,19 @@ CELLXGENE_COLUMN = "cell_type_ontology_term_id"
 _FORBIDDEN_BY_CELLXGENE = ["CL:0000255", "CL:0000257", "CL:0000548"]
 
 
-def _for_loupe(table: pd.DataFrame, key: str) -> pd.DataFrame:
+def _for_loupe(annotation: Annotation, key: str) -> pd.DataFrame:
     """Loupe takes each further column as a category, so numbers stay out."""
     names = {"label": key, "broad": f"{key}_broad", "status": f"{key}_status"}
     names["cluster_label"] = f"{key}_cluster"
-    columns = table.filter(list(names)).rename(columns=names).astype(object).fillna(NO_TYPE)
+    columns = (
+        annotation.table.filter(list(names)).rename(columns=names).astype(object).fillna(NO_TYPE)
+    )
     return columns.rename_axis("Barcode").reset_index()
 
 
-def _for_xenium(table: pd.DataFrame, key: str) -> pd.DataFrame:
-    labels = table["label"].astype(object)
-    colours = labels.map({name: colour_of(name) for name in labels.dropna().unique()})
+def _for_xenium(annotation: Annotation, key: str) -> pd.DataFrame:
+    labels = annotation.table["label"].astype(object)
+    colours = labels.map(colours_of(annotation.types))
     columns = {
         "group": labels.fillna(NO_TYPE),
         "color": colours.astype(object).fillna(NO_TYPE_GREY),

@@ -44,6 +44,7 @@ class Annotation:
     sample: AnnData  # the counts of some of the cells, with their rows of both tables as `obs`
     reference: AnnData | None  # with the genes spelled as in `sample`
     markers: Markers | None
+    types: list[str]  # all that could have been given
 
 
 @dataclass(frozen=True)
@@ -124,8 +125,9 @@ class Labeller:
                 one for one in self.markers or {} if one not in prediction.scores
             ]
         scores = [] if prediction.scores is None else [f"score_{one}" for one in prediction.scores]
+        types = sorted({*self._hierarchy.types, *table["label"].dropna().unique()})
         return Annotation(
-            table, scores, record, query.obs, sample, prepared.reference, prepared.markers
+            table, scores, record, query.obs, sample, prepared.reference, prepared.markers, types
         )
 
     def for_sample(self, sample: AnnData) -> "Labeller":

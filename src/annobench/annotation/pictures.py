@@ -1,5 +1,6 @@
 """The pictures of labelled cells: maps, and each sample's composition."""
 
+import textwrap
 from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
@@ -12,11 +13,11 @@ from matplotlib.collections import PathCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patheffects import withStroke
+from scipy.ndimage import uniform_filter
 
-from annobench.annotation.colours import NO_TYPE_GREY, colour_of
+from annobench.annotation.colours import NO_TYPE_GREY, colours_of
 from annobench.annotation.summary import NO_TYPE
-from annobench.support.figure_style import new_figure, short_names
+from annobench.support.figure_style import PAGE_WIDTH, new_figure, short, short_names, text_width
 
 MOST_TYPES = 40
 MOST_GROUPS = 8  # of novel cells, named on the map
@@ -29,15 +30,17 @@ STATUS_COLOURS = {
     "novel": "#cc3311",
     "doublet": "#332288",
 }
-MAP_INCHES = 6.4, 5.2
-NAME_POINTS = 6.5
+MAP_INCHES = 7.2, 5.6
+NAME_POINTS, NAME_LETTERS = 6, 24  # the size of a name on the map, and its longest line
+GRID_POINTS = 3.0
+POINTS_PER_HIDDEN_TYPE = 150  # how far a name moves so as not to hide all cells of a type
 _TAB = [to_hex(colormaps["tab20"](place)) for place in (*range(0, 20, 2), *range(1, 20, 2))]
 
 
-def type_colours(types: Iterable[str]) -> dict[str, str]:
-    """`types` come with the commonest first."""
-    named = [name for name in types if name != NO_TYPE][:MOST_TYPES]
-    return {name: colour_of(name) for name in named} | {OTHERS: "#555555", NO_TYPE: NO_TYPE_GREY}
+def type_colours(found: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """`found` has the commonest first, and `known` all types that could have been found."""
+    colours, named = colours_of(known), [name for name in found if name != NO_TYPE][:MOST_TYPES]
+    return {name: colours[name] for name in named} | {OTHERS: "#555555", NO_TYPE: NO_TYPE_GREY}
 
 
 def type_map(places: np.ndarray, obs: pd.DataFrame, colours: dict[str, str]) -> Figure:
@@ -46,12 +49,9 @@ def type_map(places: np.ndarray, obs: pd.DataFrame, colours: dict[str, str]) -> 
     figure = Figure(figsize=MAP_INCHES)
     axes = figure.add_axes((0, 0, 1, 1))
     _dots(axes, places, labels.map(colours))
-    axes.margins(0.08)
+    axes.margins(0.12)
     types = [name for name in colours if name not in (OTHERS, NO_TYPE) and (labels == name).any()]
-    names = [
-        (text, colours[name], places[labels == name])
-        for name, text in zip(types, short_names(types), strict=True)
-    ]
+    names = [(name, colours[name], places[labels == name]) for name in types]
     if "novel_group" in obs:
         groups = obs.groupby(["file", "novel_group"], observed=True).indices.items()
         largest = sorted(groups, key=lambda one: -len(one[1]))[:MOST_GROUPS]
@@ -61,33 +61,34 @@ def type_map(places: np.ndarray, obs: pd.DataFrame, colours: dict[str, str]) -> 
 
 
 def _name_groups(axes: Axes, groups: list[tuple[str, str, np.ndarray]]) -> None:
-    """Each name goes to the free place nearest to its cells, with a line to them if that is far."""
+    """Each name goes near its cells, where it hides no other name and few cells."""
     axes.autoscale_view()
     size = 72 * np.array(MAP_INCHES)  # all lengths here are in points
-    grid = np.stack(np.meshgrid(*(np.arange(0, side, 4.0) for side in size)), -1).reshape(-1, 2)
+    steps = [np.arange(0, side, GRID_POINTS) for side in size]
+    grid = np.stack(np.meshgrid(*steps, indexing="ij"), axis=-1)
+    # The whole of a rare type is as bad to hide as the whole of a common one.
+    worth = np.zeros(grid.shape[:2])
+    for *_, cells in groups:
+        squares = (axes.transLimits.transform(cells) * size / GRID_POINTS).round().astype(int)
+        np.add.at(worth, tuple(squares.T), 1 / len(cells))
     taken: list[tuple[np.ndarray, np.ndarray]] = []
     for name, colour, cells in groups:
-        heart = _densest(cells)
+        heart, lines = _densest(cells), textwrap.wrap(short(name, 70), NAME_LETTERS) or [""]
         target = axes.transLimits.transform(heart) * size
-        half = np.array([0.31 * NAME_POINTS * len(name) + 4, 0.75 * NAME_POINTS])
-        is_free = ((grid >= half) & (grid <= size - half)).all(axis=1)
+        half = NAME_POINTS * np.array([0.29 * max(map(len, lines)) + 0.5, 0.6 * len(lines) + 0.3])
+        is_free = ((grid >= half) & (grid <= size - half)).all(axis=-1)
         for centre, other in taken:
-            is_free &= (np.abs(grid - centre) >= half + other).any(axis=1)
-        distances = np.where(is_free, np.linalg.norm(grid - target, axis=1), np.inf)
-        place = grid[distances.argmin()]
+            is_free &= (np.abs(grid - centre) >= half + other).any(axis=-1)
+        box = (2 * half / GRID_POINTS).astype(int) + 2
+        hidden = uniform_filter(worth, box) * box.prod()
+        costs = np.linalg.norm(grid - target, axis=-1) + POINTS_PER_HIDDEN_TYPE * hidden
+        place = grid.reshape(-1, 2)[np.where(is_free, costs, np.inf).argmin()]
         taken.append((place, half))
-        is_apart = (np.abs(place - target) > half).any()
-        axes.annotate(
-            name,
-            tuple(heart),
-            tuple(place / size),
-            textcoords="axes fraction",
-            ha="center",
-            va="center",
-            fontsize=NAME_POINTS,
-            bbox={"boxstyle": "round,pad=0.15", "fc": "#ffffffd0", "ec": colour, "lw": 0.9},
-            arrowprops={"arrowstyle": "-", "lw": 0.5, "color": "#333333"} if is_apart else None,
-            path_effects=[withStroke(linewidth=1, foreground="white")],
+        ends = axes.transLimits.inverted().transform(np.array([target, place]) / size)
+        axes.plot(*ends.T, color=colour, lw=0.5, scalex=False, scaley=False)
+        frame = {"boxstyle": "round,pad=0.18", "fc": "white", "ec": colour, "lw": 0.9}
+        axes.text(
+            *ends[1], "\n".join(lines), ha="center", va="center", size=NAME_POINTS, bbox=frame
         )
 
 
@@ -138,7 +139,7 @@ def composition_bars(counts: pd.DataFrame, colours: dict[str, str]) -> Figure:
     percents = 100 * (counts / counts.sum()).reindex(
         [one for one in colours if one in counts.index]
     )
-    legend_columns = 4
+    legend_columns = int(np.clip(PAGE_WIDTH // (text_width(counts.index) + 0.3), 1, 6))
     height = 0.6 + 0.22 * counts.shape[1] + 0.125 * -(-len(counts) // legend_columns)
     figure = new_figure(height)
     axes, rows = figure.add_subplot(), np.arange(counts.shape[1])

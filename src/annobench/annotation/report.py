@@ -38,9 +38,11 @@ class Report:
         self._cells: dict[str, AnnData] = {}
         self._compositions: list[pd.DataFrame] = []
         self._evidence: list[pd.DataFrame] = []
+        self._types: set[str] = set()
 
     def add(self, name: str, annotation: Annotation) -> None:
         table, design = annotation.table, annotation.design
+        self._types.update(annotation.types)
         self._records[name] = annotation.record | {"counts": counts_by_type(table)}
         self._compositions.append(composition(table["label"], design, name))
         self._evidence.append(
@@ -59,7 +61,7 @@ class Report:
         totals = totals.loc[order.sort_values(ascending=False, kind="stable").index]
         samples = self._composition(totals.index)
         places, own_map = self._places(cells)
-        colours = pictures.type_colours(totals.index)
+        colours = pictures.type_colours(totals.index, self._types)
         names = samples.filter(_DESIGN).astype(str).agg(", ".join, axis=1)
         by_sample = samples.drop(columns=_DESIGN, errors="ignore").set_axis(names).T
         with rc_context(RC):

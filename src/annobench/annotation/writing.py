@@ -75,7 +75,7 @@ def write_annotation(
         if out.suffix == ".h5ad":
             notes = _write_h5ad(annotation, query, out, key, layout == "cellxgene")
         elif layout:
-            write_table(CSV_FORMATS[layout](annotation.table, key), out)
+            write_table(CSV_FORMATS[layout](annotation, key), out)
         else:
             _write_csv(annotation, out)
         for name in annotation.record.keys() & SIDE_TABLES:
