@@ -41,7 +41,7 @@ def cells(axes):
     colours = mesh.to_rgba(mesh.get_array())
     places = {text.get_position(): text.get_text() for text in axes.texts}
     return {
-        (rows[row], column): (text, tuple(colours[row, column]) == to_rgba(FAILED_GREY))
+        (rows[row], column): (text, tuple(colours[row, round(column)]) == to_rgba(FAILED_GREY))
         for (column, row), text in places.items()
     }
 
@@ -89,6 +89,15 @@ def test_numbered_figures_show_one_implementation_of_the_papers_methods(tmp_path
     assert numbered.basis.startswith("Shows Python ports (not the original packages).")
     assert names(full.figure.axes[0].get_yticklabels()) == methods
     assert "original packages: cp-r" in full.basis
+
+
+def test_a_users_method_is_shown_and_ranked_among_the_papers(tmp_path):
+    scores = {"cp-py": 0.8, "svm": 0.95, "mine": 0.9}
+    results = write_study(tmp_path, [run("inter", *entry) for entry in scores.items()])
+    [first], [sixth] = comparison.huang_1(results), ranks.huang_6(results)
+    assert names(first.figure.axes[0].get_yticklabels()) == ["mine", "cp-py"]
+    assert names(first.figure.axes[1].get_yticklabels()) == ["", "3"]  # the places in the paper
+    assert cells(sixth.figure.axes[0])["Between datasets", 1][0] == "2"
 
 
 def test_without_the_papers_methods_figures_show_what_ran(tmp_path):
@@ -148,7 +157,8 @@ def test_the_rank_heatmap_tells_failure_from_absence(tmp_path):
     runs = [run("inter", "cp-py"), run("inter", "rpc-py", **FAILED), run("intra", "cp-py")]
     [drawing] = ranks.huang_6(write_study(tmp_path, runs))
     shown = cells(drawing.figure.axes[0])
-    assert len(shown) == 10 * 2
+    assert len([column for _, column in shown if column % 1 == 0]) == 10 * 2
+    assert shown["Between datasets", 0.34][0] == "3"  # CP's place in the paper
     assert shown["Between datasets", 0] == ("1", False)
     assert shown["Between datasets", 1] == ("2†", True)
     assert shown["Within datasets", 1][0] == "–"

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from annobench.bench.papers.beside_published import with_findings
+from annobench.bench.papers.huang2021 import PAPER
 from annobench.bench.papers.huang2021.figures import (
     aligned,
     comparison,
@@ -21,7 +23,7 @@ def _beside_the_paper(painter: Painter, results: Results) -> Iterator[Drawing]:
     for drawing in painter(results):
         if len(drawing.runs):
             drawing = replace(drawing, basis=basis(results, drawing.runs, reduction))
-        yield drawing
+        yield with_findings(drawing, PAPER.findings)
 
 
 FIGURES: list[Painter] = [

@@ -7,6 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
+from annobench.bench.papers.beside_published import PUBLISHED_COLOUR
+from annobench.bench.papers.huang2021.figures.published import published_place
 from annobench.bench.papers.huang2021.figures.selection import LEADERS, paper_runs
 from annobench.bench.papers.huang2021.panels import paper_panel
 from annobench.bench.report.drawing import Drawing, letters
@@ -66,6 +68,10 @@ def huang_1(results: Results) -> Iterator[Drawing]:
             if metric != PAPER_METRICS[-1]:
                 left.set_xticks([])
             _boxes(right, means, style)
+            places = [published_place(runs["experiment"].iloc[0], name) for name in means.index]
+            right.set_yticks(range(len(places)), places, color=PUBLISHED_COLOUR, size=6)
+            right.tick_params(axis="y", length=0)
+            right.set_title("paper's place", loc="left", color=PUBLISHED_COLOUR, size=5.5)
             tests = _tests(results, runs["experiment"].iloc[0], metric)
             is_marked |= _mark_wins(right, list(means.index), tests)
     scale = ScalarMappable(SCORE_SCALE, score_colours())
@@ -73,7 +79,8 @@ def huang_1(results: Results) -> Iterator[Drawing]:
     bar.set_label("Score (grey: no run finished)")
     caption = (
         f"{HEATMAP_CAPTION} Methods are sorted by their mean, a failed run counting as zero. Boxes "
-        "span the quartiles of the cells beside them, and whiskers their range."
+        "span the quartiles of the cells beside them, and whiskers their range. A red number is "
+        "the method's place in the paper."
     )
     caption += f" {_MARKS_CAPTION if is_marked else _NO_MARKS_CAPTION}"
     title = "Accuracy within and between datasets (Huang et al., Figure 1)"

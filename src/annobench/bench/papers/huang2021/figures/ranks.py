@@ -1,12 +1,17 @@
 """Ranks: Figure 6, and how the repaired designs move them."""
 
 from collections.abc import Iterator
+from itertools import product
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+from annobench.bench.papers.beside_published import PUBLISHED_COLOUR
+from annobench.bench.papers.huang2021.figures.published import published_place
 from annobench.bench.papers.huang2021.figures.selection import reduction, shortfalls
-from annobench.bench.papers.huang2021.panels import paper_panel
+from annobench.bench.papers.huang2021.panels import paper_methods, paper_panel
+from annobench.bench.papers.huang2021.ranks import rank_methods
 from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.figures.rank_map import RANKS_CAPTION, rank_map
 from annobench.bench.report.plots import ROW_HEIGHT, Looks
@@ -37,22 +42,38 @@ CRITERIA = {
 
 def huang_6(results: Results) -> Iterator[Drawing]:
     ranks = results.table("ranks")
+    panel, scores = paper_panel(results.scores), results.scores
+    if results.own_methods and paper_methods(scores):  # they are ranked among the paper's
+        shown = scores["method"].isin([*paper_methods(scores), *results.own_methods])
+        ranks, panel = rank_methods(scores[shown], results.table("types")), "paper-criteria"
     ranks = ranks[ranks["criterion"].isin(CRITERIA)]
-    own = ranks[ranks["panel"] == paper_panel(results.scores)]
+    own = ranks[ranks["panel"] == panel]
     ranks = own if len(own) else ranks[ranks["panel"] == "paper-criteria"]
     if ranks.empty:
         return
     main = ranks["rank"].where(ranks["criterion"].isin(["intra", "inter"]))
     means = ranks.assign(main=main).groupby("method", sort=False)[["main", "rank"]].mean()
-    figure = rank_map(ranks, CRITERIA, list(means.sort_values(["main", "rank"]).index))
+    methods = list(means.sort_values(["main", "rank"]).index)
+    figure = rank_map(ranks, CRITERIA, methods)
+    _mark_published(figure.axes[0], methods)
     caption = (
         "The paper's own criteria: most rows rank the mean of accuracy, ARI and V-measure; rare "
         "types rank accuracy on the rarest types, and unknown types the share given no type, "
         "however many known cells are refused too. Columns are sorted by the mean rank within and "
-        f"between datasets. {RANKS_CAPTION}"
+        f"between datasets. {RANKS_CAPTION} A small red number is the place that the paper's text "
+        "gives."
     )
     title = "Ranks on each criterion (Huang et al., Figure 6)"
     yield Drawing("huang-6", title, caption, _ranks_basis(results, ranks), figure)
+
+
+def _mark_published(axes: Axes, methods: list[str]) -> None:
+    look: dict[str, Any] = {"color": PUBLISHED_COLOUR, "size": 5, "ha": "center", "va": "center"}
+    look["bbox"] = {"boxstyle": "round,pad=0.15", "fc": "white", "lw": 0}
+    for (row, criterion), (column, method) in product(enumerate(CRITERIA), enumerate(methods)):
+        if place := published_place(criterion, method):
+            axes.text(column + 0.34, row, place, **look)
+    axes.set_title("In red: the place in the paper", loc="right", color=PUBLISHED_COLOUR, size=6)
 
 
 def _ranks_basis(results: Results, ranks: pd.DataFrame) -> str:

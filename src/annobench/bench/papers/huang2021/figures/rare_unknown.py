@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import SubFigure
 
+from annobench.bench.papers.huang2021.figures.published import marked
 from annobench.bench.papers.huang2021.figures.selection import LEADERS, paper_runs
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import LINES_CAPTION
@@ -26,11 +27,12 @@ _MOST_WITH_SHARES = 15
 
 def huang_4(results: Results) -> Iterator[Drawing]:
     rare, unknown = (paper_runs(results, name) for name in ("rare_types", "unknown"))
-    leaders = rare[rare["method"].isin(_by_overall_score(rare)[:LEADERS])]
-    heading = f"Accuracy on each type: the best {counted(leaders['method'].nunique(), 'method')}"
+    best = _by_overall_score(rare)[:LEADERS]
+    leaders = rare[rare["method"].isin([*best, *results.own_methods])]
+    heading = f"Accuracy on each type: the best {counted(len(best), 'method')}"
     rows = [
         *_population_rows(results, rare),
-        *type_rows(results, leaders, heading),
+        *marked(type_rows(results, leaders, heading), {0: (0.8, "above 0.8 past 50 cells")}),
         *unknown_rows(results, unknown[unknown["level"] == "1"]),
     ]
     yield from sheet(results, "huang-4", "Rare and unknown types (Huang et al., Figure 4)", rows)

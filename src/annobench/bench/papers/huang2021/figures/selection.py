@@ -34,7 +34,7 @@ PAPER_SIZES = {
 
 
 def paper_runs(results: Results, experiment: str) -> pd.DataFrame:
-    """The runs of the paper's ten methods and the user's own; with none of the ten, all."""
+    """Of the paper's ten methods and the user's own; without any of the ten, all that ran."""
     runs = results.runs(experiment)
     chosen = runs["method"].isin(paper_methods(results.scores))
     return runs[chosen | runs["method"].isin(results.own_methods)] if chosen.any() else runs

@@ -2,34 +2,37 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
+import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
+from annobench.bench.papers.huang2021.figures.published import marked
 from annobench.bench.papers.huang2021.figures.selection import paper_runs
 from annobench.bench.papers.huang2021.ranks import timed_runs
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import level_rows, levels_of
 from annobench.bench.report.figures.costs import fresh_rows
-from annobench.bench.report.plots import Looks, boxes, label_levels, score_axis
+from annobench.bench.report.plots import Looks, score_axis
 from annobench.bench.report.results import Results
 from annobench.bench.statistics.runs import PAPER_METRICS, attempted
 from annobench.support.figure_style import short
 
-_TYPE_COLOURS = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#555555")
-_TYPE_MARKERS = "o^sDvP"
 _MOST_IN_LEGEND = 10
 _MOST_PCA_PANELS = 6
-_MANY_CELLS = 500
 
 
 def huang_2(results: Results) -> Iterator[Drawing]:
     de_scale, classes = (paper_runs(results, name) for name in ("de_scale", "class_number"))
     rows = [
         *_pca_rows(results, de_scale),
-        *level_rows(results, de_scale, PAPER_METRICS, "DE scale"),
+        *marked(
+            level_rows(results, de_scale, PAPER_METRICS, "DE scale"),
+            dict.fromkeys(range(len(PAPER_METRICS)), (0.9, "SingleR, RPC above")),
+        ),
         *level_rows(results, classes, PAPER_METRICS, "Number of cell types"),
     ]
     title = "Similar types and many types (Huang et al., Figure 2)"
@@ -42,7 +45,9 @@ def huang_3(results: Results) -> Iterator[Drawing]:
         if len(runs := paper_runs(results, experiment)):
             what = results.experiments[experiment].level_name
             rows += _gene_total_rows(results, runs, what)
-            rows += level_rows(results, runs, PAPER_METRICS, what)
+            ari = {PAPER_METRICS.index("ari"): (0.9, "Seurat, SingleR above")}
+            lines = level_rows(results, runs, PAPER_METRICS, what)
+            rows += marked(lines, ari if experiment == "genes" else {})
     yield from sheet(
         results, "huang-3", "Fewer genes and fewer reads (Huang et al., Figure 3)", rows
     )
@@ -52,7 +57,8 @@ def huang_5(results: Results) -> Iterator[Drawing]:
     if len(timed := timed_runs(attempted(results.scores))):
         runs = paper_runs(results, timed["experiment"].iloc[0])
         title = "Time and memory (Huang et al., Figure 5)"
-        yield from sheet(results, "huang-5", title, fresh_rows(results, runs))
+        largest = {0: (6 * 3600.0, "RPC at 50,000 cells"), 1: (1e5, "Seurat at 50,000 cells")}
+        yield from sheet(results, "huang-5", title, marked(fresh_rows(results, runs), largest))
 
 
 def huang_s6(results: Results) -> Iterator[Drawing]:
@@ -93,28 +99,14 @@ def _pca_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
 
 def _pca(strip: SubFigure, panels: dict[str, pd.DataFrame]) -> None:
     types = sorted({name for cells in panels.values() for name in cells["type"]})
-    grid, handles = strip.subplots(1, len(panels), squeeze=False)[0], {}
+    grid = strip.subplots(1, len(panels), squeeze=False)[0]
+    dots = {"hue_order": types, "palette": "colorblind", "s": 3, "lw": 0, "rasterized": True}
     for axes, (level, cells) in zip(grid, panels.items(), strict=True):
-        for name, members in cells.groupby("type"):
-            number = types.index(name)
-            colour = _TYPE_COLOURS[number % len(_TYPE_COLOURS)]
-            marker = _TYPE_MARKERS[number % len(_TYPE_MARKERS)]
-            dots = {
-                "ls": "",
-                "ms": 1.6 if len(cells) > _MANY_CELLS else 2.5,
-                "mew": 0,
-                "alpha": 0.7,
-                "rasterized": True,
-            }
-            [handles[name]] = axes.plot(
-                members["pc1"], members["pc2"], color=colour, marker=marker, **dots
-            )
-        axes.set(title=short(level, 20), xlabel="PC 1", xticks=[], yticks=[])
-    grid[0].set_ylabel("PC 2")
-    if len(types) <= _MOST_IN_LEGEND:
-        labels = [short(name, 16) for name in handles]
-        place = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "handletextpad": 0}
-        grid[-1].legend(handles.values(), labels, markerscale=2.5, **place)
+        has_legend = axes is grid[-1] and len(types) <= _MOST_IN_LEGEND
+        sns.scatterplot(cells, x="pc1", y="pc2", hue="type", legend=has_legend, ax=axes, **dots)
+        axes.set(title=short(level, 20), xlabel="PC 1", ylabel="PC 2", xticks=[], yticks=[])
+        if has_legend:
+            sns.move_legend(axes, "center left", bbox_to_anchor=(1, 0.5), title="", markerscale=3)
 
 
 def _gene_total_rows(results: Results, runs: pd.DataFrame, what: str) -> Iterator[Row]:
@@ -126,31 +118,30 @@ def _gene_total_rows(results: Results, runs: pd.DataFrame, what: str) -> Iterato
 
 
 def _gene_totals(strip: SubFigure, panels: dict[str, pd.DataFrame], what: str) -> None:
-    axes = strip.subplots()
-    shades = colormaps["Blues"](np.linspace(0.45, 1, len(panels)))
-    for (level, bins), shade in zip(panels.items(), shades, strict=True):
-        bins = bins[bins["log10_total"] <= bins["log10_total"][bins["genes"] > 0].max() + 0.25]
-        axes.step(bins["log10_total"], bins["genes"], where="mid", color=shade, label=level)
+    axes, bins = strip.subplots(), pd.concat(panels.values(), ignore_index=True)
+    steps = {"drawstyle": "steps-mid", "palette": "crest", "errorbar": None}
+    sns.lineplot(bins, x="log10_total", y="genes", hue="level", ax=axes, **steps)
     axes.set(xlabel="Total count of a gene, log10(1 + total)", ylabel="Genes", ylim=(0, None))
-    axes.legend(title=what, loc="center left", bbox_to_anchor=(1, 0.5), alignment="left")
+    sns.move_legend(axes, "center left", bbox_to_anchor=(1, 0.5), title=what)
 
 
 def _sweep_boxes(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
-    axes, levels, methods = strip.subplots(), levels_of(runs), list(runs["method"].unique())
-    width = 0.7 / len(methods)
-    groups = dict(list(runs.dropna(subset="accuracy").groupby(["level", "method"])["accuracy"]))
-    places = [levels.index(at) - 0.35 + width * (methods.index(one) + 0.5) for at, one in groups]
-    looks = [style[method] for _, method in groups]
-    boxes(axes, list(groups.values()), [look.colour for look in looks], places, width * 0.85)
-    for place, own, look in zip(places, groups.values(), looks, strict=True):
-        axes.plot(place, own.median(), marker=look.marker, color=look.colour)
-    label_levels(axes, levels, whole_page=True)
+    axes = strip.subplots()
+    colours = {method: style[method].colour for method in runs["method"].unique()}
+    by_level = {"x": "level", "y": "accuracy", "hue": "method", "order": levels_of(runs)}
+    _dotted_boxes(axes, runs, palette=colours, dodge=True, **by_level)
     score_axis(axes, runs["accuracy"])
     axes.set(xlabel="Variable genes", ylabel="Accuracy")
 
 
 def _conditions(strip: SubFigure, numbers: pd.DataFrame) -> None:
-    axes, by_size = strip.subplots(), numbers.groupby("n_genes")["condition_number"]
-    boxes(axes, [np.log10(values[np.isfinite(values)]) for _, values in by_size], width=0.4)
-    label_levels(axes, [str(size) for size in by_size.groups], whole_page=True)
-    axes.set(xlabel="Variable genes", ylabel="Condition number, log10")
+    axes = strip.subplots()
+    finite = numbers[np.isfinite(numbers["condition_number"])]
+    _dotted_boxes(axes, finite, x="n_genes", y="condition_number", color="#555555")
+    axes.set(xlabel="Variable genes", ylabel="Condition number", yscale="log")
+
+
+def _dotted_boxes(axes: Axes, rows: pd.DataFrame, **layout: Any) -> None:
+    if rows[layout["y"]].notna().any():
+        sns.boxplot(rows, whis=(0, 100), fill=False, linewidth=0.7, legend=False, ax=axes, **layout)
+        sns.stripplot(rows, jitter=False, size=2.5, legend=False, ax=axes, **layout)

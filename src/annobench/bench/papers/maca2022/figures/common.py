@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from annobench.bench.papers.beside_published import with_findings
+from annobench.bench.papers.maca2022 import PAPER
 from annobench.bench.papers.maca2022.published import MACA
 from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.results import Results
@@ -55,7 +57,8 @@ def legend_below(figure: Figure, columns: int = 5) -> None:
 def drawing(
     results: Results, rows: pd.DataFrame, figure: Figure, name: str, title: str, caption: str
 ) -> Drawing:
-    return Drawing(f"maca-{name}", title, caption, _basis(results, rows), figure)
+    plain = Drawing(f"maca-{name}", title, caption, _basis(results, rows), figure)
+    return with_findings(plain, PAPER.findings)
 
 
 def _basis(results: Results, rows: pd.DataFrame) -> str:

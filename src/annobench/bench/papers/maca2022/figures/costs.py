@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 
+from annobench.bench.papers.beside_published import published_line
 from annobench.bench.papers.maca2022.figures.common import dataset_names, drawing
 from annobench.bench.report.drawing import Drawing
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import new_figure, short, title_panel
 
 _BAR_HEIGHT = 0.19  # inches
+_PUBLISHED_MEANS = {"ari": 0.63, "nmi": 0.76}  # over the heart's four chambers
 
 
 def _bars(
@@ -54,6 +56,7 @@ def time_memory(results: Results) -> Iterator[Drawing]:
     grid = figure.subplots(len(cases), len(measures), squeeze=False, height_ratios=heights)
     for panels, ((dataset, markers), rows) in zip(grid, cases, strict=True):
         _bars(results, [*panels], rows, measures, [*map(short, rows["method"])])
+        published_line(panels[0], 60, "MACA, 3,000 cells", upright=True)
         title_panel(panels[0], "", f"{shown[dataset]}, {short(markers)}")
     caption = (
         "Each method in a fresh process, on one core; the whole process includes start-up. A "
@@ -81,7 +84,8 @@ def parts(results: Results) -> Iterator[Drawing]:
         names = [shown[name] for name in rows["dataset"]]
         _bars(results, [*panels], rows.assign(status="ok"), measures, names)
         title_panel(panels[0], "", f"{short(method)}, {short(markers)}")
-        for axes, measure in zip(panels, ("ari", "nmi"), strict=False):
+        for axes, (measure, mean) in zip(panels, _PUBLISHED_MEANS.items(), strict=False):
+            published_line(axes, mean, f"mean {mean}", upright=True)
             axes.set_xlabel(f"{measures[measure]} (mean {rows[measure].mean():.2f})")
     caption = "Each part is annotated on its own, as the paper did with the heart's four chambers."
     title = "Data annotated in parts (Xu et al., Table S6)"

@@ -6,6 +6,7 @@ from math import ceil
 import pandas as pd
 from matplotlib.figure import Figure
 
+from annobench.bench.papers.beside_published import published_line
 from annobench.bench.papers.maca2022.figures.common import (
     dataset_looks,
     dataset_names,
@@ -20,6 +21,7 @@ from annobench.support.figure_style import PAGE_WIDTH, new_figure, short, title_
 _PANEL_HEIGHT = 1.7  # inches
 _ACROSS = 3
 _MARKER_TICKS = [0, 1, 3, 10, 30, 60, 100, 300]
+_PUBLISHED_MARKERS = {"PanglaoDB": 60, "CellMarker": 9}
 _SCORE_LINES = {"ari": ("ARI", "#0072b2", "o"), "nmi": ("NMI", "#e69f00", "s")}
 
 
@@ -51,6 +53,9 @@ def markers_expressed(results: Results) -> Iterator[Drawing]:
         axes.set_xticks(_MARKER_TICKS, map(str, _MARKER_TICKS))
         axes.set_xlim(0, max(_MARKER_TICKS[-1], table["expressed"].max()))
         axes.minorticks_off()
+        databases = results.table("maca_runs").groupby("markers")["database"].first()
+        if most := _PUBLISHED_MARKERS.get(databases.get(markers)):
+            published_line(axes, most, "most types to the left", upright=True)
         axes.grid(color="#eeeeee", lw=0.5)
         axes.set(xlabel="Markers expressed", ylabel="Share of types with no more")
         title_panel(axes, letter, f"{short(markers)}, {rows['type'].nunique()} types")
@@ -98,6 +103,8 @@ def votes(results: Results) -> Iterator[Drawing]:
     if table.empty:
         return
     figure = _series(results, table, "min_votes", "Least votes", {"kept": "Share of cells kept"})
+    for axes in figure.axes:
+        published_line(axes, 7, "7", upright=True)
     caption = (
         "A cell is kept if at least this many of MACA's nine clusterings agree on its label. ARI "
         "and NMI are of the cells kept. The paper suggests 7."
