@@ -130,7 +130,7 @@ def test_each_pair_of_options_of_train(way):
         (SOURCES["reference"] | SOURCES["model"], "not both"),
         (SOURCES["model"] | {"method": "cp-py"}, "train another"),
         (SOURCES["model"] | {"markers": "markers.csv"}, "takes no"),
-        (SOURCES["reference"] | {"tissue": "Blood"}, "none were given"),
+        (SOURCES["reference"] | {"tissue": "Blood"}, "no use beside"),
         (SOURCES["model"] | {"rename_labels": "renames.csv"}, "none was given"),
         (SOURCES["model"] | {"label": ["family", "cell_type"]}, "none was given"),
         (SOURCES["reference"] | {"format": "loupe", "out": "folder.h5ad"}, "to be a .csv"),

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 from toy import toy_cells
 
+import annobench
 from annobench.project import ROOT
 
 
@@ -119,7 +120,8 @@ def test_a_tool_reaches_a_papers_table_and_an_edit_reruns_it_alone(tmp_path):
 def test_the_facilitys_notebook(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_notebook("label-samples.ipynb")
-    cells = anndata.read_h5ad("treated-labelled.h5ad").obs
+    cells = anndata.read_h5ad("labelled.h5ad").obs
     expected = cells["cell_type"].astype(str).replace("Group6", "nan")
     assert (cells["annobench"].astype(str) == expected).mean() > 0.95
     assert "novel 1" in Path("report.html").read_text()
+    assert "My new type" in annobench.load_model("facility.model").types

@@ -125,7 +125,7 @@ class Labeller:
                 one for one in self.markers or {} if one not in prediction.scores
             ]
         scores = [] if prediction.scores is None else [f"score_{one}" for one in prediction.scores]
-        types = sorted({*self._hierarchy.types, *table["label"].dropna().unique()})
+        types = sorted({*own._hierarchy.types, *table["label"].dropna().unique()})
         return Annotation(
             table, scores, record, query.obs, sample, prepared.reference, prepared.markers, types
         )
