@@ -69,6 +69,8 @@ def test_levels_come_from_the_reference_and_never_contradict():
         (["alpha", "rod"], None),
         (["Follicular"], None),
         (["CD4- T cell"], None),
+        (["NK/T cell"], None),
+        (["T cells & NK cells"], None),
         (["0"], None),
         (["A"], None),
     ],

@@ -12,6 +12,7 @@ from annobench.labels.ontology_names import ISLET_NAMES, NAMES, SHORT_WORDS, VAG
 _WORD = re.compile(r"[^\W_]+(?:\+|-(?![^\W_]))?")
 # What authors add to tell clusters apart: `Fibroblast 2`, `Fibroblast_Mgp high`.
 _CLUSTER_SUFFIX = re.compile(r"(?i)[\s_.-]+(\d{1,2}|[^\s_]+[\s_.]+(high|hi|low|lo))$")
+_SEVERAL = re.compile(r"[/&|]|\b(and|or)\b")
 
 
 def plain(name: str) -> str:
@@ -88,6 +89,8 @@ class CellOntology:
 
     def _term_of(self, name: str, vague: frozenset[str]) -> str | None:
         term, source = self.find(name, {})
+        if _SEVERAL.search(name) and source not in ("config", "model-labelled", "label"):
+            return None  # `NK/T` is no NK T cell
         if source == "not found":
             terms = self._by_wording.get(wording(name), set())
             return self._current(next(iter(terms))) if len(terms) == 1 else None
@@ -100,7 +103,7 @@ class CellOntology:
     def _by_wording(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
         for lookup in self._lookups.values():
-            own = defaultdict(set)
+            own = defaultdict[str, set[str]](set)
             for key, terms in lookup.items():
                 if len(key) > 2 and key not in VAGUE_NAMES and key not in ISLET_NAMES:
                     own[wording(key)] |= terms

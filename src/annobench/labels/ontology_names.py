@@ -72,6 +72,8 @@ NAMES = {
     "CL:0002326": ["Luminal epithelial", "mammary luminal", "mammary alveolar"],
     "CL:0000594": ["Satellite"],  # skeletal muscle satellite cell
     "CL:0000019": ["Spermatozoa"],  # sperm
+    "CL:0000604": ["rod photoreceptor"],  # retinal rod cell
+    "CL:0000573": ["cone photoreceptor"],  # retinal cone cell
     "CL:0000940": ["MAIT"],  # mucosal-associated invariant T cell
     "CL:0000909": ["Memory CD8 T"],  # CD8-positive, alpha-beta memory T cell
     "CL:0002129": ["atrial cardiomyocyte"],  # regular atrial cardiac myocyte
@@ -93,6 +95,8 @@ VAGUE_NAMES = frozenset(
 ISLET_NAMES = frozenset({"alpha", "beta", "delta", "gamma", "epsilon", "pp"})
 SHORT_WORDS = {
     "astro": "astrocyte",
+    "cd4t": "cd4 t",
+    "cd8t": "cd8 t",
     "dc": "dendritic",
     "ec": "endothelial",
     "endothelium": "endothelial",
