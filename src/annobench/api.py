@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from annobench.support.config_files import read_config
 __all__ = ["Model", "annotate", "benchmark", "harmonise", "load_model", "references", "train"]
 
 Config = Mapping[str, Any] | str | PathLike | None
-Renames = Mapping[str, str | None] | pd.DataFrame | str | PathLike | None
+Renames: TypeAlias = Mapping[str, str | None] | pd.DataFrame | str | PathLike | None
 _ARGUMENTS = {"query": "`adata`"} | {
     name: f"`{name}`"
     for name in (

@@ -87,9 +87,8 @@ def _name_groups(axes: Axes, groups: list[tuple[str, str, np.ndarray]]) -> None:
         ends = axes.transLimits.inverted().transform(np.array([target, place]) / size)
         axes.plot(*ends.T, color=colour, lw=0.5, scalex=False, scaley=False)
         frame = {"boxstyle": "round,pad=0.18", "fc": "white", "ec": colour, "lw": 0.9}
-        axes.text(
-            *ends[1], "\n".join(lines), ha="center", va="center", size=NAME_POINTS, bbox=frame
-        )
+        x, y = ends[1]
+        axes.text(x, y, "\n".join(lines), ha="center", va="center", size=NAME_POINTS, bbox=frame)
 
 
 def _densest(cells: np.ndarray) -> np.ndarray:

@@ -106,7 +106,7 @@ def build_parser() -> argparse.ArgumentParser:
         )
 
     words: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
-    several = words | {"type": Path}
+    several: dict[str, Any] = words | {"type": Path}
     harmonise = add("harmonise", "Show the common names that pooled references' types get.")
     add_references(harmonise)
     harmonise.add_argument("--out", type=Path, metavar="FILE.csv", help="to correct and pass back")

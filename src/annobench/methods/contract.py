@@ -73,7 +73,11 @@ class Prediction:
         empty = np.append(
             np.zeros(len(self.labels), bool) if self.empty is None else self.empty, True
         )
-        tables = {"scores": scores, "details": details, "probabilities": probabilities}
+        tables: dict[str, Any] = {
+            "scores": scores,
+            "details": details,
+            "probabilities": probabilities,
+        }
         return replace(self, labels=labels, confidence=confidence, empty=empty[rows], **tables)
 
     def as_table(self) -> pd.DataFrame:

@@ -140,7 +140,7 @@ def read_model(path: Path) -> Model:
         raise InputError(f"no such model file: {path}")
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            _check_sizes(arrays.zip, path.stat().st_size)
+            _check_sizes(path)
             text = arrays["about"].tobytes()
             if (stamp := _Stamp.model_validate_json(text)).format > FORMAT:
                 raise InputError(f"{path} is from annobench {stamp.version}; upgrade to read it")
@@ -161,9 +161,11 @@ def read_model(path: Path) -> Model:
         ) from error
 
 
-def _check_sizes(archive: zipfile.ZipFile, size: int) -> None:
+def _check_sizes(path: Path) -> None:
     """Our arrays are stored as they are, so reading them takes no more memory than the file has."""
-    if sum(part.file_size for part in archive.infolist()) > size:
+    with zipfile.ZipFile(path) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+    if unpacked > path.stat().st_size:
         raise ValueError("it would unpack to more than its own size")
 
 
