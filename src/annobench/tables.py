@@ -1,7 +1,11 @@
 """CSV tables in which users' text stays text, even when a spreadsheet opens them."""
 
+import gzip
+import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,44 +17,53 @@ from annobench.support.files import atomic
 _FORMULA = r"'*(?:[=@\t\r]|[+-](?!\d+\.?\d*$))"
 _ESCAPE = re.compile(f"^(?={_FORMULA})")
 _UNESCAPE = re.compile(f"^'(?={_FORMULA})")
-# With no time or scratch name in the header, equal tables are equal files.
-_GZIP = {"method": "gzip", "compresslevel": 1, "mtime": 0, "filename": ""}
-
-_LONG = 50_000  # rows that are turned into text at a time
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+_MAY_NEED_CARE = re.compile(r"""[,"\r\n]|\0['=@\t+-]""")  # in texts that each follow a NUL
+_ROWS_AT_A_TIME = 50_000
 
 TEXT_COLUMNS = (
     *("experiment", "dataset", "task", "method", "level", "variant", "reason", "left_out"),
     *("cell", "group", "type", "truth", "label", "markers", "note", "rare_type"),
-    *("nearest", "runner_up"),
+    *("nearest", "runner_up", "broad", "cluster", "cluster_label", "sample", "condition"),
 )
 
 
 def write_table(table: pd.DataFrame, path: Path, float_format: str = "%.6g") -> None:
-    compression = _GZIP if path.suffix == ".gz" else None
-    table = safe_for_spreadsheets(table)
-    with atomic(path) as partial, partial.open("wb") as stream:
-        if len(table) > _LONG and not compression:
-            for rows in range(0, len(table), _LONG):
-                part = _with_numbers_as_text(table[rows : rows + _LONG], float_format)
-                part.to_csv(stream, index=False, header=not rows)
-        else:
-            table = _with_numbers_as_text(table, float_format)
-            table.to_csv(stream, index=False, compression=compression)
+    with atomic(path) as partial, partial.open("wb") as file, ExitStack() as stack:
+        stream: io.BufferedIOBase = file
+        if path.suffix == ".gz":
+            # With no time or scratch name in the header, equal tables are equal files.
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
+        for text in as_csv(table, float_format):
+            stream.write(text.encode())
 
 
-def safe_for_spreadsheets(table: pd.DataFrame) -> pd.DataFrame:
-    """The columns' names too, since a type's name can head one."""
-    return _substitute(table, _ESCAPE, "'")
+def as_csv(table: pd.DataFrame, float_format: str = "%.6g") -> Iterator[str]:
+    """In pieces. Whole columns become text at once, in under half the time that pandas takes."""
+    yield ",".join(map(_field, table.columns)) + "\n"  # a type's name can head a column
+    for start in range(0, len(table), _ROWS_AT_A_TIME):
+        part = table.iloc[start : start + _ROWS_AT_A_TIME]
+        columns = [_fields(values, float_format) for _, values in part.items()]
+        # Readers skip a blank line, so a lone empty field is quoted.
+        yield "".join([(line or '""') + "\n" for line in map(",".join, zip(*columns, strict=True))])
 
 
-def _with_numbers_as_text(table: pd.DataFrame, float_format: str) -> pd.DataFrame:
-    """In a quarter of the time that pandas takes for `float_format`."""
-    table = table.copy(deep=False)
-    for place in np.flatnonzero([dtype in (np.float32, np.float64) for dtype in table.dtypes]):
-        values = table.iloc[:, place].tolist()
-        texts = [float_format % value if value == value else "" for value in values]
-        table.isetitem(place, np.array(texts, dtype=object))
-    return table
+def _fields(values: pd.Series, float_format: str) -> list[str]:
+    if values.dtype in (np.float32, np.float64):
+        return [float_format % value if value == value else "" for value in values.tolist()]
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        names = np.array([*map(_field, values.cat.categories), ""], dtype=object)
+        return names[values.cat.codes].tolist()
+    plain = values.to_numpy(object, na_value="").tolist()
+    texts = list(map(str, plain))
+    if not _MAY_NEED_CARE.search("\0".join(["", *set(texts)])):
+        return texts
+    return list(map(lru_cache(typed=True)(_field), plain))
+
+
+def _field(value: object) -> str:
+    text = _ESCAPE.sub("'", value) if isinstance(value, str) else str(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def read_table(path: Path, columns: Iterable[str] | None = None) -> pd.DataFrame:
@@ -63,18 +76,9 @@ def read_table(path: Path, columns: Iterable[str] | None = None) -> pd.DataFrame
         na_values=[""],
         low_memory=False,
     )
-    return _substitute(table, _UNESCAPE, "")
-
-
-def _substitute(table: pd.DataFrame, pattern: re.Pattern[str], text: str) -> pd.DataFrame:
-    table = table.copy(deep=False)
-    table.columns = [pattern.sub(text, one) if isinstance(one, str) else one for one in table]
-    for name in table.select_dtypes(["object", "category", "string"]):
-        changes = {
-            value: pattern.sub(text, value)
-            for value in table[name].unique()
-            if isinstance(value, str) and pattern.match(value)
-        }
-        if changes:
+    table.columns = [_UNESCAPE.sub("", name) for name in table]
+    for name in table.select_dtypes(["object", "string"]):
+        texts = (value for value in table[name].unique() if isinstance(value, str))
+        if changes := {text: text[1:] for text in texts if _UNESCAPE.match(text)}:
             table[name] = [changes.get(value, value) for value in table[name]]
     return table

@@ -23,7 +23,7 @@ from annobench.methods.contract import Markers
 from annobench.project import PACKAGE
 from annobench.support.figure_style import RC
 from annobench.support.files import atomic
-from annobench.tables import safe_for_spreadsheets
+from annobench.tables import as_csv
 
 DRAWN_CELLS = 4000
 PIXELS_PER_INCH = 140
@@ -71,7 +71,7 @@ class Report:
                 "composition": [pictures.composition_bars(by_sample, colours)],
             }
             images = {name: [*map(_image, drawn)] for name, drawn in figures.items()}
-        counts_file = safe_for_spreadsheets(samples).to_csv(index=False).encode()
+        counts_file = "".join(as_csv(samples)).encode()
         page = _template().render(
             labeller=labeller,
             files=self._records,

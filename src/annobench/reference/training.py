@@ -60,9 +60,9 @@ def read_renames(given: Mapping | pd.DataFrame | str | PathLike | None) -> NewNa
     if isinstance(given, pd.DataFrame):
         columns = (get_column(given, name, "rename_labels") for name in ("cluster", "label"))
         given = dict(zip(*map(as_text, columns), strict=True))
-    if not isinstance(given or {}, Mapping):
+    if not isinstance(given, Mapping | None):
         raise InputError(f"{setting('rename_labels')} must be a mapping, or a table of clusters")
-    pairs = dict(given or {}).items()
+    pairs = (given or {}).items()
     return {str(old): None if pd.isna(new) or new == "" else str(new) for old, new in pairs}
 
 
