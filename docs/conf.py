@@ -25,6 +25,7 @@ smartquotes = False  # they would turn the -- of an option into a dash
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
+napoleon_use_ivar = True
 default_role = "literal"
 python_maximum_signature_line_length = 90
 

@@ -198,6 +198,17 @@ def test_many_datasets_go_down_the_page(tmp_path):
     assert len(drawing.figure.axes[0].get_yticklabels()) == 30
 
 
+def test_a_series_on_many_datasets_shows_their_mean(tmp_path):
+    runs = [
+        run("depth", "svm", score + number / 100, f"d{number}", level, level=level, kind="reads")
+        for number in range(5)
+        for level, score in (("0.1", 0.5), ("0.5", 0.8))
+    ]
+    [drawing] = experiment_figure(write_study(tmp_path, runs), "depth")
+    assert len(drawing.figure.axes) == 3
+    assert list(line(drawing.figure.axes[0], "svm").get_ydata()) == pytest.approx([0.52, 0.82])
+
+
 def test_a_tool_has_one_colour_and_tools_differ():
     methods = {name: spec.model_dump() for name, spec in built_in_methods().items()}
     methods |= {f"own-{number}": {"tool": ""} for number in range(30)}

@@ -90,7 +90,7 @@ def test_says_what_was_resampled_for_each_question(datasets, donors, these, new)
     group = np.resize(DONORS[:donors], len(TRUTH))
     tables = certainty([("a", answer(0.8, group=group), {"dataset": name}) for name in datasets])
     assert set(tables["intervals"]["resampled"]) == {these}
-    assert set(tables["intervals"]["new_resampled"].fillna("")) == {new}
+    assert set(tables["intervals"]["new_resampled"].astype("string").fillna("")) == {new}
 
 
 def test_a_wide_gap_is_decided_on_these_data_though_three_datasets_say_little_of_new_ones():
@@ -182,7 +182,7 @@ def test_novelty_is_the_auroc(seed):
 
 def recommended(runs, budget=None):
     table = certainty(runs, budget)["recommendation"]
-    return list(zip(table["question"], table["method"], strict=True))
+    return list(zip(table["question"], table["method"].replace({np.nan: None}), strict=True))
 
 
 def test_recommendation():

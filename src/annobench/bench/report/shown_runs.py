@@ -1,10 +1,11 @@
 """Which runs a figure shows, and the words that say so."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 
 from annobench.bench.report.results import Results
+from annobench.bench.statistics.means import real_first
 from annobench.bench.statistics.runs import RUN
 from annobench.support.figure_style import short
 
@@ -16,11 +17,21 @@ _IMPLEMENTATIONS = {
 }
 _SIMULATORS = {"python": "Python Splat", "splatter": "Splatter"}
 _MOST_NAMED = 4
+_MOST_ROWS = 4  # of panels, each for one dataset
 
 
 def of_runs(table: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
     """The rows of `types` or `confusion` that belong to these runs."""
     return table.merge(runs[RUN], on=RUN)
+
+
+def each_or_all(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each dataset's name and runs; or, where there are many, the real ones together."""
+    if runs["dataset"].nunique() > _MOST_ROWS:
+        runs = real_first(runs)
+        yield counted(runs["dataset"].nunique(), "dataset"), runs
+    else:
+        yield from ((short(name), own) for name, own in runs.groupby("dataset", sort=False))
 
 
 def best_first(runs: pd.DataFrame, *metrics: str) -> list[str]:

@@ -70,7 +70,7 @@ def _most_like_a_new_sample(
     def merit(own: pd.DataFrame) -> tuple[float, ...]:
         tallies = ((key[1], cells.by_group[key]) for key in own["key"] if key in cells.by_group)
         donors = {(dataset, unit) for dataset, tally in tallies for unit in tally.units}
-        return own["variant"].fillna("").eq("").all(), own["realism"].max(), len(donors), len(own)
+        return own["variant"].isna().all(), own["realism"].max(), len(donors), len(own)
 
     usable = [
         own

@@ -44,12 +44,14 @@ def tested_runs(scores: pd.DataFrame) -> pd.DataFrame:
     `key` holds the values of RUN from before that renaming.
     """
     runs = attempted(scores)
-    keys, variants = list(runs[RUN].itertuples(index=False, name=None)), runs["variant"].fillna("")
+    keys = list(runs[RUN].itertuples(index=False, name=None))
+    variants = runs["variant"].astype("string").fillna("")
     named = [
         (task.removesuffix(f", {variant}"), f"{method} ({variant})" if variant else method)
-        for (*_, task, method), variant in zip(keys, variants.astype(str), strict=True)
+        for (*_, task, method), variant in zip(keys, variants, strict=True)
     ]
     return runs.assign(
+        variant=variants.astype(object).mask(variants == ""),
         key=pd.Series(keys, runs.index, dtype=object),
         task=[task for task, _ in named],
         method=[method for _, method in named],

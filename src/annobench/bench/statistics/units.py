@@ -23,8 +23,8 @@ class Sample:
 
 def by_seed(runs: pd.DataFrame) -> Sample | None:
     """`runs` are one dataset's `tested_runs`, with each one's score in `value`."""
-    seeds = runs["simulation_seed"].dropna().unique()
-    is_of_seed = runs["simulation_seed"].to_numpy()[:, None] == seeds
+    codes, seeds = pd.factorize(runs["simulation_seed"])
+    is_of_seed = codes[:, None] == np.arange(len(seeds))
     without = np.where(is_of_seed, np.nan, runs[["value"]].to_numpy(float))
     shifts = _jackknife(runs, without, [str(seed) for seed in seeds])
     return None if shifts is None else Sample("seeds", len(seeds), shifts, shares_runs=False)

@@ -9,11 +9,17 @@ from matplotlib.figure import SubFigure
 from annobench.bench.report.drawing import Row
 from annobench.bench.report.plots import Looks, level_lines, levels_height, score_axis
 from annobench.bench.report.results import Results
-from annobench.support.figure_style import METRIC_NAMES, short
+from annobench.bench.report.shown_runs import each_or_all
+from annobench.bench.statistics.means import experiment_scores
+from annobench.support.figure_style import METRIC_NAMES
 
 LINES_CAPTION = (
     "Points are the mean ± SD of the runs that finished, set a little apart so that ties show. "
     "A hollow point means that some runs failed, and a missing point that all did."
+)
+_MEANS_CAPTION = (
+    "Points are means over the datasets, set a little apart so that ties show. A failed run counts "
+    "as zero."
 )
 
 
@@ -27,13 +33,30 @@ def levels_of(runs: pd.DataFrame) -> list[str]:
 def level_rows(
     results: Results, runs: pd.DataFrame, metrics: Sequence[str], what: str
 ) -> Iterator[Row]:
-    """A row for each dataset. `what` says what the levels are."""
-    for dataset, own in runs.groupby("dataset", sort=False):
+    """A row for each dataset, or one for the mean of many. `what` says what the levels are."""
+    for data, own in each_or_all(runs):
         steps = own[["level", "variant"]].apply(lambda step: ", ".join(step.dropna()), axis=1)
         own = own.assign(level=steps.replace("", "all"))
-        draw = partial(_lines, runs=own, metrics=metrics, what=what, style=results.looks)
+        points, caption = own, LINES_CAPTION
+        if own["dataset"].nunique() > 1:
+            points, caption = _means(results, own, metrics), _MEANS_CAPTION
+        draw = partial(_lines, runs=points, metrics=metrics, what=what, style=results.looks)
         height = 2 + levels_height(levels_of(own))
-        yield Row(f"{what} ({short(dataset)})", LINES_CAPTION, height, draw, own, needs_legend=True)
+        yield Row(f"{what} ({data})", caption, height, draw, own, needs_legend=True)
+
+
+def _means(results: Results, runs: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
+    """A row for each level and method."""
+    levels = {
+        level: pd.DataFrame(
+            {
+                name: experiment_scores(own, results.metrics[name], results.evidence)
+                for name in metrics
+            }
+        )
+        for level, own in runs.groupby("level", sort=False)
+    }
+    return pd.concat(levels, names=["level", "method"]).reset_index()
 
 
 def _lines(

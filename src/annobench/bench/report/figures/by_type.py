@@ -10,9 +10,9 @@ from annobench.bench.report.drawing import Row
 from annobench.bench.report.figures.by_level import levels_of
 from annobench.bench.report.plots import Looks, label_levels, levels_height, method_boxes
 from annobench.bench.report.results import Results
-from annobench.bench.report.shown_runs import best_first, counted
+from annobench.bench.report.shown_runs import best_first, counted, each_or_all
 from annobench.bench.statistics.runs import PAPER_METRICS, RUN
-from annobench.support.figure_style import METRIC_NAMES, short
+from annobench.support.figure_style import METRIC_NAMES
 
 BOXES_CAPTION = (
     "Each dot is a run; boxes span the quartiles, and whiskers the range. A grey band marks a "
@@ -26,23 +26,22 @@ def cut_type_rows(results: Results, runs: pd.DataFrame, what: str) -> Iterator[R
     types = results.table("types").rename(columns={"type": "rare_type", "accuracy": "on_rare"})
     key = [*RUN, "rare_type"]
     caption = f"Accuracy on the type that was made rare, each type in turn. {BOXES_CAPTION}"
-    for (dataset, level), own in runs.groupby(["dataset", "level"], sort=False):
-        scored = own.join(types.set_index(key)["on_rare"], on=key)
-        scored = scored.astype({"on_rare": float})
-        order = best_first(scored, "on_rare")
-        columns = {"on_rare": "Accuracy on the type"}
-        heading = f"{what}: {level} ({short(dataset)})"
-        yield from box_rows(results, scored, columns, order, heading, caption)
+    columns = {"on_rare": "Accuracy on the type"}
+    scored = runs.join(types.set_index(key)["on_rare"].astype(float), on=key)
+    for data, of_data in each_or_all(scored):
+        for level, own in of_data.groupby("level", sort=False):
+            order, heading = best_first(own, "on_rare"), f"{what}: {level} ({data})"
+            yield from box_rows(results, own, columns, order, heading, caption)
 
 
 def unknown_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
     known = {metric: METRIC_NAMES[metric] for metric in PAPER_METRICS}
     rejected = {"unseen_rejected": "Share given no type"}
-    for dataset, of_dataset in runs.groupby("dataset", sort=False):
+    for data, of_dataset in each_or_all(runs):
         for level in levels_of(of_dataset):
             own = of_dataset[of_dataset["level"] == level]
             order = best_first(own, *PAPER_METRICS)
-            setting = f"{counted(int(level), 'type')} left out of the reference ({short(dataset)})"
+            setting = f"{counted(int(level), 'type')} left out of the reference ({data})"
             caption = (
                 "Types are left out of the reference in turn, and methods may answer “no type”. "
                 f"These are the scores on the types that remain. {BOXES_CAPTION}"
