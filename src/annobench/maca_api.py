@@ -11,7 +11,7 @@ from scipy import sparse
 from annobench.annotation.evidence import normalised
 from annobench.api import annotate
 from annobench.errors import InputError, unknown_name
-from annobench.io.counts import matrices_of
+from annobench.io.stored import matrices_of
 from annobench.methods.contract import Markers
 from annobench.methods.maca.method import NEIGHBOURS, RESOLUTIONS
 from annobench.support.notes import counted, some

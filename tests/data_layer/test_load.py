@@ -6,8 +6,7 @@ from pydantic import ValidationError
 from scipy import sparse
 
 from annobench.errors import InputError
-from annobench.io.counts import extract_counts
-from annobench.io.load import load_counts
+from annobench.io.load import counts_of, load_counts
 from annobench.io.sources import DatasetSpec
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* names are not unique")
@@ -195,5 +194,5 @@ def test_an_object_in_memory_is_left_as_it_was(cells):
     cells.X = cells.X.astype(np.int64)
     cells.X.data[0] = 0
     before = cells.X.toarray()
-    extract_counts(cells, None, [])
+    counts_of(cells, label=None)
     np.testing.assert_array_equal(cells.X.toarray(), before)

@@ -19,7 +19,7 @@ from annobench.bench.simulate.splat import splat
 from annobench.cli.main import main
 from annobench.errors import InputError
 from annobench.io.load import load_counts
-from annobench.io.values import Values, kind_of_values
+from annobench.io.values import kind_of_values
 
 R_FILES = Path(__file__).parent / "r"
 R_COUNTS = np.outer(np.arange(1, 5), np.arange(1, 7)) % 5
@@ -384,4 +384,4 @@ def test_files_cut_from_real_blood(annotate, tmp_path, reference, query, least):
 
 def test_rounded_rpkm_are_not_taken_for_counts():
     rpkm = np.random.default_rng(0).lognormal(-1, 2.5, (50, 2000)).round(2)
-    assert kind_of_values(np.log1p(rpkm)) == Values("relative", "ln")
+    assert str(kind_of_values(sparse.csr_matrix(np.log1p(rpkm)))) == "ln(1 + normalised values)"

@@ -17,7 +17,7 @@ from annobench.genes.matching import match_genes
 from annobench.genes.names import described_genes
 from annobench.genes.pairing import Pair, measured_genes, pair_up, renamed, with_genes
 from annobench.io.blocks import CountBlocks
-from annobench.io.sampling import balanced_sample, content_keys, gene_weights
+from annobench.io.sampling import balanced_sample, content_keys, gene_weights, shuffled_rows
 from annobench.methods.contract import QUERY_COLUMNS, REFERENCE_COLUMNS, Markers
 from annobench.methods.record import MethodSpec
 
@@ -109,8 +109,7 @@ def prepare(
     if spec and (spec.fits or (spec.blocks == "cells" and query.n_obs > REFITTED_CELLS)):
         return Prepared(reference, markers, in_blocks, sample, rules, notes, columns)
     # The order is a part of some methods' randomness, so it follows the seed too.
-    lots = pd.util.hash_array(query.keys + np.uint64(seed)) if spec else np.zeros(query.n_obs)
-    rows = np.argsort(lots, kind="stable")
+    rows = shuffled_rows(query.keys, seed) if spec else np.arange(query.n_obs)
     cells = _gathered(in_blocks, sample, rows, embeddings)
     return Prepared(reference, markers, OneBlock(cells, rows), sample, rules, notes, columns)
 

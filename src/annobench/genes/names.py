@@ -17,8 +17,18 @@ SYMBOL_COLUMNS = [
 ID_COLUMNS = ["ensembl_id", "gene_ids", "gene_id", "ensembl_gene_id", "feature_id"]
 ENSEMBL_ID = r"(ENS[A-Z]*G\d+)(?:\.\d+)?"
 NUMBER = r"[-+]?[\d.,]+"
-_PEAK = r"(?i)(chr)?[\dXYM]{1,2}[:_-]\d+[-_]\d+"
+# Features that only their names tell from genes.
+_OTHER_FEATURES = {
+    "Peaks": r"(?i:(chr)?[\dXYM]{1,2}[:_-]\d+[-_]\d+)",
+    "Antibody Capture": r".*[|.]pAbO",  # BD's AbSeq
+    # CosMx, Xenium and MERSCOPE
+    "Control probe": r"(?i:(NegPrb|Negative|SystemControl|FalseCode|Blank|Intergenic[_.-]Region)"
+    r"[_. -]?\d+|(NegControl(Probe|Codeword)|(Unassigned|Deprecated)Codeword|antisense)[_.-].+)",
+}
+_GENE_TYPES = ["gene expression", "gex", "rna", "mrna"]
+_OTHER_TYPES = ["antibody capture", "adt", "abseq", "peaks", "atac", "control probe"]
 _ADDED = [
+    r"\|([NX][MR]_|ENS[A-Z]*T)\d.*",  # the transcript that a BD panel aims at
     rf"[\s_|:;(-]*(gene:)?{ENSEMBL_ID}[\s_|:;)-]*",
     r"(?i)[_.-]{1,2}chr\w+$",
     r"(?i)^(GRC[hm]\d+|hg\d+|mm\d+|human|mouse)(_premrna)?[_.-]+",
@@ -60,14 +70,19 @@ def gene_table(var: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 
 def is_gene(var: pd.DataFrame, notes: list[str]) -> np.ndarray:
-    """False for antibodies, peaks and other features."""
+    """False for antibodies, peaks, control probes and other features."""
     kinds = pd.Series("", index=range(len(var)))
     if column := find_column(var, "feature_types", "feature_type", "type", "modality"):
         kinds = as_text(var[column]).reset_index(drop=True)
-    kinds = kinds.mask(var.index.astype(str).str.fullmatch(_PEAK), "Peaks")
+    names = var.index.astype(str).to_numpy(object)
+    is_other_name = re.compile("|".join(_OTHER_FEATURES.values())).fullmatch
+    others = {at: name for at, name in enumerate(names) if is_other_name(name)}
+    for kind, pattern in _OTHER_FEATURES.items():
+        is_of_kind = re.compile(pattern).fullmatch
+        kinds.iloc[[at for at, name in others.items() if is_of_kind(name)]] = kind
     folded = kinds.str.casefold()
-    is_named_gene = folded.isin(["gene expression", "gex", "rna"])
-    is_other = folded.isin(["antibody capture", "adt", "peaks", "atac"])
+    is_named_gene = folded.isin(_GENE_TYPES)
+    is_other = folded.isin(_OTHER_TYPES)
     if is_other.all() and len(var):
         raise InputError(f"it has no genes, only features of the type {some(kinds.unique())}")
     # A column of the same name can hold biotypes, such as protein_coding.

@@ -9,7 +9,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.genes.matching import match_genes
-from annobench.io.counts import sum_columns, tidy
+from annobench.io.columns import sum_columns, tidy
 from annobench.support.notes import counted
 
 # Among this many cells, a gene without one count says nothing that tells them apart.

@@ -11,10 +11,11 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.genes.names import SYMBOL_COLUMNS
+from annobench.io.blocks import open_counts
 from annobench.io.cell_table import join_cell_table, read_cell_table
-from annobench.io.counts import extract_counts
 from annobench.io.download import fetch_all, unpack
-from annobench.io.readers import read_any, read_matrix_market
+from annobench.io.matrix_market import matrix_market_cells
+from annobench.io.readers import read_any
 from annobench.io.sources import CatalogueEntry, Part, Source
 from annobench.io.unreadable import reading
 from annobench.io.user_tables import as_text, find_column, get_column, suffix_of
@@ -75,7 +76,9 @@ def _read_piece(
             data = data[(as_text(data.obs[column]) == value).to_numpy()].copy()
         if part.without_genes:
             data = data[:, ~data.var_names.isin(part.without_genes)].copy()
-        counts = extract_counts(data, None, notes)
+        with open_counts(data) as cells:
+            counts = cells.whole()
+    notes += counts.uns.pop("notes")
     counts.obs = data.obs.assign(**part.columns)
     for value in part.columns.values():  # barcodes repeat from one run to the next
         counts.obs_names = f"{value}_" + counts.obs_names
@@ -93,7 +96,8 @@ def _read_matrix(
     if genes is not None:
         var = genes.set_axis(pd.Index(genes[find_column(genes, *SYMBOL_COLUMNS)].to_numpy()))
     if var is not None and cells is not None and suffix_of(path) == ".mtx":
-        return read_matrix_market(path, var, pd.DataFrame(index=range(len(cells))).rename(str))
+        obs = pd.DataFrame(index=range(len(cells))).rename(str)
+        return matrix_market_cells(path, var, obs).to_memory()
     if path.suffix == ".npz":
         data = AnnData(sparse.load_npz(path).T.tocsr())
     elif part.counts.element:

@@ -8,6 +8,7 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.errors import InputError
+from annobench.io.stored import StoredCells
 from annobench.io.unreadable import reading
 from annobench.io.user_tables import as_text, find_column, plain, read_table, suffix_of
 from annobench.support.notes import counted, some
@@ -26,7 +27,9 @@ def read_cell_table(path: Path, columns: Collection[str], sheet: str | None = No
         return read_table(path, [*columns, *NAME_COLUMNS], sheet=sheet)
 
 
-def join_cell_table(data: AnnData, table: pd.DataFrame, columns: Collection[str]) -> None:
+def join_cell_table(
+    data: AnnData | StoredCells, table: pd.DataFrame, columns: Collection[str]
+) -> None:
     """Add the table to `obs`: by cell name or, if it names no cells, in order.
 
     Its columns replace any that are spelled alike. A cell that it lacks gets empty values.

@@ -1,33 +1,57 @@
-"""Some columns of a sparse matrix, several times quicker than SciPy's indexing gives them."""
+"""Choosing, merging and ordering the columns of a sparse matrix."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from annobench.support.kernels import kernel
+COMPILED_ENTRIES = 30_000_000  # with fewer, loading Numba takes longer than its kernels save
 
 
-def moved_columns(matrix: sparse.csr_matrix, places: np.ndarray, size: int) -> sparse.csr_matrix:
-    """`places` gives each column its place among the `size` of the result, or -1."""
-    data, indices, indptr = _moved(
-        np.require(matrix.data, np.float32, ["C", "W"]),
-        np.require(matrix.indices, np.int32, ["C", "W"]),
-        matrix.indptr.astype(np.int64),
-        places.astype(np.int32),
-    )
-    return sparse.csr_matrix((data, indices, indptr), shape=(matrix.shape[0], size))
+def tidy(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+    """Sort the indices, make them int32 and drop stored zeros, in place."""
+    matrix.sum_duplicates()
+    if not matrix.data.all():
+        matrix.eliminate_zeros()
+    matrix.indices = matrix.indices.astype(np.int32, copy=False)
+    matrix.indptr = matrix.indptr.astype(np.int32, copy=False)
+    return matrix
 
 
-@kernel("Tuple((f4[::1], i4[::1], i4[::1]))(f4[::1], i4[::1], i8[::1], i4[::1])")
-def _moved(
-    data: np.ndarray, indices: np.ndarray, indptr: np.ndarray, places: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    new_data, new_indices = np.empty_like(data), np.empty_like(indices)
-    starts, kept = np.zeros(len(indptr), np.int32), np.uint64(0)
-    for row in range(len(indptr) - 1):
-        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            # Written whether it is wanted or not: a branch here could not be predicted.
-            place = places[np.uint32(indices[entry])]
-            new_data[kept], new_indices[kept] = data[entry], place
-            kept += np.uint64(place >= 0)
-        starts[row + 1] = kept
-    return new_data[:kept], new_indices[:kept], starts
+def moved_columns(
+    matrix: sparse.csr_matrix, places: np.ndarray, size: int, *, compiled: bool = False
+) -> sparse.csr_matrix:
+    """A tidy matrix, in which `places` gives each column its place among `size`, or -1.
+
+    Columns with one place are summed. `matrix` is unchanged, but may be shared.
+    """
+    if (
+        np.array_equal(places, np.arange(size))
+        and matrix.has_canonical_format
+        and matrix.data.all()
+    ):
+        return matrix
+    if compiled:
+        from annobench.io import compiled as kernels
+
+        return kernels.moved_columns(matrix, places, size)
+    kept = matrix[:, np.flatnonzero(places >= 0)]
+    parts = kept.data, places[places >= 0].astype(np.int32)[kept.indices], kept.indptr
+    return tidy(sparse.csr_matrix(parts, shape=(matrix.shape[0], size)))
+
+
+def kept_columns(
+    matrix: sparse.csr_matrix, keep: np.ndarray, *, compiled: bool = False
+) -> sparse.csr_matrix:
+    """The same shape and perhaps the same order, without stored zeros or the other columns."""
+    if keep.all() and matrix.data.all():
+        return matrix
+    places = np.where(keep, np.arange(len(keep)), -1)
+    return moved_columns(matrix, places, len(keep), compiled=compiled)
+
+
+def sum_columns(matrix: sparse.csr_matrix, names: pd.Index) -> sparse.csr_matrix:
+    """One column for each name, where the name first occurs."""
+    if names.is_unique:
+        return matrix
+    places, distinct = names.factorize()
+    return moved_columns(matrix, places, len(distinct))

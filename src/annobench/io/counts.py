@@ -1,26 +1,24 @@
 """Finding the counts in a file, and putting them in the form that methods are promised."""
 
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from anndata import AnnData
 from scipy import sparse
 
-from annobench.errors import InputError, setting, unknown_name
+from annobench.errors import InputError, unknown_name
 from annobench.genes.names import gene_table, is_gene
-from annobench.io.values import BASES, Values, all_gaps, kind_of_values, sample_of
+from annobench.io.choosing import MatrixChoice, stated_logarithm
+from annobench.io.columns import kept_columns, moved_columns
+from annobench.io.sampling import gene_weights, sample_rows
+from annobench.io.stored import StoredCells
+from annobench.io.survey import Survey, survey
+from annobench.io.values import Values, kind_of_values
 from annobench.support.limits import check_size
 from annobench.support.notes import counted, some
 
-# Layers that hold some of the reads, or something worked out from those.
-PART = re.compile(
-    r"(?i).*(spliced|ambiguous|spanning|nascent|mature|intron|exon|velocity|labell?ed).*|M[su]"
-)
-MOST_GENES_CUT = 0.5  # a matrix with a smaller share of `raw`'s genes was cut to the variable ones
+JUDGED_CELLS = 150  # of those with whole numbers, and of the others
 
 
 @dataclass(frozen=True)
@@ -31,71 +29,80 @@ class Reading:
     values: Values
     kept: np.ndarray  # for each column, whether it is a gene
     genes: pd.DataFrame  # of the kept columns; a name may repeat
+    survey: Survey
 
-    @property
+    @cached_property
     def var(self) -> pd.DataFrame:
         return self.genes[~self.genes.index.duplicated()]
 
-    def counts(self, block: Any) -> sparse.csr_matrix:
-        """`block` is unchanged, but may be shared."""
-        matrix = sparse.csr_matrix(block, dtype=np.float32)
-        if not self.kept.all():
-            matrix = matrix[:, self.kept]
-        check_values(matrix, self.layer)
-        if not (matrix.has_canonical_format and matrix.data.all()):
-            matrix = tidy(matrix.copy())
-        return tidy(sum_columns(self.values.undo(matrix), self.genes.index))
+    @cached_property
+    def gene_of_column(self) -> np.ndarray:
+        """Its place in `var`, or -1."""
+        places = np.full(len(self.kept), -1)
+        places[self.kept] = self.var.index.get_indexer(self.genes.index)
+        return places
 
-    def notes_on_values(self) -> list[str]:
-        if self.values.scale == "relative":
-            return [
-                f"{self.layer!r} was read as {self.values}. They were turned into each gene's "
-                "share of its cell, since the true counts can't be recovered."
-            ]
-        note = f"{self.layer!r} has {self.values}, from which the counts were recovered."
-        return [] if self.values.are_counts else [note]
+    def counts(
+        self, block: sparse.csr_matrix, places: np.ndarray | None = None
+    ) -> sparse.csr_matrix:
+        """`places` gives each gene of `var` its column, or -1. `block` may be shared."""
+        compiled = self.survey.is_large
+        if not self.values.are_counts:
+            block = self.values.undo(kept_columns(block, self.kept, compiled=compiled))
+        places = np.arange(len(self.var)) if places is None else places
+        columns = np.append(places, -1)[self.gene_of_column]
+        return moved_columns(block, columns, int(places.max()) + 1, compiled=compiled)
 
-    def describe(self) -> str:
-        return f"{self.layer} ({self.values})"
-
-
-def check_values(matrix: sparse.csr_matrix, layer: str) -> None:
-    if matrix.nnz and not (matrix.data.min() >= 0 and np.isfinite(matrix.data.max())):
-        raise InputError(f"{layer!r} has negative, missing or infinite values")
+    def about(self) -> dict[str, str]:
+        """For `uns`. "relative" says that true counts can't be had."""
+        relative = {"values": "relative"} if self.values.scale == "relative" else {}
+        return {"matrix": f"{self.layer} ({self.values})"} | relative
 
 
-def matrices_of(data: AnnData) -> dict[str, Any]:
-    matrices = {} if data.X is None else {"X": data.X}
-    layers = {name: data.layers[name] for name in data.layers if name is not None}  # None is X
-    return matrices | layers | ({"raw": data.raw.X} if data.raw else {})
+def plan_reading(stored: StoredCells, layer: str | None, notes: list[str]) -> Reading:
+    """The matrix that `layer` names, or else the best one that serves for all cells."""
+    n_cells, n_genes = len(stored.obs), max(len(stored.var), len(stored.var_of("raw")))
+    if not n_cells or not n_genes:
+        raise InputError(f"it has {counted(n_cells, 'cell')} and {counted(n_genes, 'gene')}")
+    check_size(n_cells, 0)
+    if layer is not None and layer not in stored.matrices:
+        raise InputError(unknown_name("layer", layer, stored.matrices))
+    choice = MatrixChoice(stored)
+    while True:
+        found: list[str] = []
+        reading = _plan(stored, layer or choice.best(), found)
+        name, values = reading.layer, reading.values
+        if layer is not None and not values.usable:
+            raise InputError(f"{layer!r} has {values}, from which counts can't be had")
+        if (
+            layer is None
+            and values.usable
+            and choice.lacks_cells(name, reading.survey.detected == 0)
+        ):
+            values = Values("partial")
+        choice.kinds[name] = values
+        if values.usable:
+            break
+    if layer is None and name != "X":
+        notes.append(f"Counts were taken from {name!r} ({choice.listing()}).")
+    notes += [*found, *_notes_on_values(name, values)]
+    return reading
 
 
-def plan_reading(data: AnnData, layer: str | None, notes: list[str]) -> Reading:
-    """`data` may be a sample of the file's cells."""
-    if 0 in data.shape:
-        raise InputError(f"it has {counted(data.n_obs, 'cell')} and {counted(data.n_vars, 'gene')}")
-    matrices = matrices_of(data)
-    if layer is not None and layer not in matrices:
-        raise InputError(unknown_name("layer", layer, matrices))
-
-    def var_of(name: str) -> pd.DataFrame:
-        return data.raw.var if name == "raw" and data.raw else data.var
-
-    def judge(name: str) -> Values:
-        # Antibodies are often normalised in another way than the genes beside them.
-        genes = is_gene(var_of(name), [])
-        matrix = matrices[name] if genes.all() else sparse.csr_matrix(matrices[name])[:, genes]
-        return kind_of_values(matrix, _stated_logarithm(data, name))
-
-    kinds = {name: judge(name) for name in ([layer] if layer else matrices)}
-    layer = layer or _choose_matrix(matrices, kinds, notes)
-    values, var = kinds[layer], var_of(layer)
-    if not values.usable:
-        raise InputError(f"{layer!r} has {values}, from which counts can't be had")
+def _plan(stored: StoredCells, layer: str, notes: list[str]) -> Reading:
+    var, matrix = stored.var_of(layer), stored.matrices[layer]
+    if matrix.shape != (len(stored.obs), len(var)):
+        raise InputError(
+            f"{layer!r} is {matrix.shape[0]:,} x {matrix.shape[1]:,}, but {len(stored.obs):,} "
+            f"cells and {len(var):,} genes are named"
+        )
     kept = is_gene(var, notes)
-    check_size(data.n_obs, int(kept.sum()), getattr(matrices[layer], "nnz", 0))
-    genes = gene_table(var[kept], notes)
-    if (are_gaps := _never_measured(matrices[layer])).any():
+    check_size(0, int(kept.sum()))
+    genes, weights = gene_table(var[kept], notes), np.zeros(len(var), np.uint32)
+    weights[kept] = gene_weights(genes)
+    found = survey(matrix, kept, weights)
+    # After an outer join, genes that no cell counts are gaps in some cells.
+    if found.has_gaps.any() and (are_gaps := found.has_gaps & ~found.is_counted).any():
         notes.append(f"Left out {counted(are_gaps.sum(), 'gene')} with only missing values.")
         genes, kept = genes[~are_gaps[kept]], kept & ~are_gaps
     if len(repeated := genes.index[genes.index.duplicated()].unique()):
@@ -103,92 +110,32 @@ def plan_reading(data: AnnData, layer: str | None, notes: list[str]) -> Reading:
             f"Counts were summed for {counted(len(repeated), 'gene name')} found more than once: "
             f"{some(repeated)}."
         )
-    return Reading(layer, values, kept, genes)
+    return Reading(layer, _judge(stored, layer, kept, found), kept, genes, found)
 
 
-def extract_counts(data: AnnData, layer: str | None, notes: list[str]) -> AnnData:
-    """The genes' counts, with every cell in its place. `data` is unchanged but may be shared.
-
-    `uns["matrix"]` says what was read. `uns["values"]` is "relative" if true counts can't be had.
-    """
-    reading = plan_reading(data, layer, notes)
-    notes += reading.notes_on_values()
-    counts = reading.counts(matrices_of(data)[reading.layer])
-    return AnnData(counts, var=reading.var, uns=about(reading))
-
-
-def about(reading: Reading) -> dict[str, str]:
-    is_relative = reading.values.scale == "relative"
-    return {"matrix": reading.describe()} | ({"values": "relative"} if is_relative else {})
-
-
-def tidy(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
-    """Sort the indices, make them int32 and drop stored zeros, in place."""
-    matrix.sum_duplicates()
-    if not matrix.data.all():
-        matrix.eliminate_zeros()
-    matrix.indices = matrix.indices.astype(np.int32, copy=False)
-    matrix.indptr = matrix.indptr.astype(np.int32, copy=False)
-    return matrix
+def _judge(stored: StoredCells, layer: str, kept: np.ndarray, found: Survey) -> Values:
+    if (found.has_gaps & kept).any() or np.isinf([found.least, found.most]).any() or not kept.any():
+        return Values("not_finite")
+    if found.least < 0:
+        return Values("z_scores")
+    if found.is_whole.all():
+        return Values("counts")
+    # However few cells are of one kind, they are among those judged.
+    kinds = (found.detected * (found.is_whole == whole) for whole in (True, False))
+    rows = np.concatenate([sample_rows(found.keys, one)[:JUDGED_CELLS] for one in kinds])
+    cells = found.rows.take(np.sort(rows))[np.argsort(np.argsort(rows))]
+    values = kind_of_values(kept_columns(cells, kept), stated_logarithm(stored, layer))
+    return values if values.can_reach(found.most) else Values("mixed")
 
 
-def sum_columns(matrix: sparse.csr_matrix, names: pd.Index) -> sparse.csr_matrix:
-    """One column for each name, where the name first occurs."""
-    if names.is_unique:
-        return matrix
-    columns, distinct = names.factorize()
-    parts = matrix.data.copy(), columns.astype(np.int32)[matrix.indices], matrix.indptr.copy()
-    return tidy(sparse.csr_matrix(parts, shape=(matrix.shape[0], len(distinct))))
-
-
-def _never_measured(matrix: Any) -> np.ndarray:
-    has_gaps = np.isnan((matrix.data if sparse.issparse(matrix) else np.asarray(matrix)).sum())
-    return all_gaps(sparse.csr_matrix(matrix)) if has_gaps else np.zeros(matrix.shape[1], bool)
-
-
-def _stated_logarithm(data: AnnData, layer: str) -> str | None:
-    """scanpy records its base, and Bioconductor's `logcounts` are to base 2."""
-    record = data.uns.get("log1p")
-    base = record.get("base") if isinstance(record, Mapping) else None
-    stated = next((name for name, value in BASES.items() if value == base), None)
-    return stated or ("log2" if layer == "logcounts" else None)
-
-
-def _choose_matrix(matrices: dict[str, Any], kinds: dict[str, Values], notes: list[str]) -> str:
-    listing = "; ".join(f"{name!r} has {kind}" for name, kind in kinds.items()) or "there is none"
-    parts = [name for name in kinds if PART.fullmatch(name)]
-    usable = [name for name, kind in kinds.items() if kind.usable and name not in parts]
-    if {"X", "counts"} <= {*usable} and any(_same(matrices["X"], matrices[one]) for one in parts):
-        usable.remove("X")
-    if not usable:
-        remedy = f"To use a part of the counts, name it with {setting('layer')}. " * bool(parts)
-        raise InputError(
-            f"no matrix holds counts or normalised counts ({listing}). {remedy}"
-            "Save the file again with the counts."
-        )
-    most_genes = max(matrices[name].shape[1] for name in usable)
-
-    def merit(name: str) -> tuple[bool, ...]:
-        kind = kinds[name]
-        is_uncut = matrices[name].shape[1] > MOST_GENES_CUT * most_genes
-        return is_uncut, kind.are_counts, kind.scale == "counts", kind.scale != "relative"
-
-    best = [name for name in usable if merit(name) == max(map(merit, usable))]
-    chosen: str = next((name for name in ("X", "counts") if name in best), "")
-    if not chosen:
-        chosen = max(best, key=lambda name: matrices[name].shape[1])
-        rivals = [name for name in best if matrices[name].shape == matrices[chosen].shape]
-        if kinds[chosen].are_counts and not all(
-            _same(matrices[chosen], matrices[n]) for n in rivals
-        ):
-            raise InputError(
-                f"several matrices hold counts ({listing}). Name one with {setting('layer')}."
-            )
-    if chosen != "X":
-        notes.append(f"Counts were taken from {chosen!r} ({listing}).")
-    return chosen
-
-
-def _same(first: Any, second: Any) -> bool:
-    first, second = sample_of(first), sample_of(second)
-    return first.shape == second.shape and not (first != second).nnz
+def _notes_on_values(layer: str, values: Values) -> list[str]:
+    if values.are_counts:
+        return []
+    if values.scale == "relative":
+        basis = " Neither they nor the file show the base of the logarithm." * values.is_assumed
+        return [
+            f"{layer!r} was read as {values}.{basis} They were turned into each gene's share of "
+            "its cell, since the true counts can't be recovered."
+        ]
+    limit = ", as closely as their rounding allows" * values.rounding.is_coarse
+    return [f"{layer!r} has {values}, from which the counts were recovered{limit}."]

@@ -1,7 +1,9 @@
 """From a file or a catalogue entry to clean counts with labels."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,20 +13,20 @@ from anndata.utils import make_index_unique
 
 from annobench.errors import InputError, unknown_name
 from annobench.io.assemble import assemble
-from annobench.io.blocks import Columns, CountBlocks, chosen_columns, renames
+from annobench.io.blocks import Columns, CountBlocks, renames
 from annobench.io.cell_table import join_cell_table, read_cell_table
-from annobench.io.counts import extract_counts, tidy
-from annobench.io.on_disk import opened
-from annobench.io.readers import read_any
+from annobench.io.columns import tidy
+from annobench.io.on_disk import TERM_COLUMN
+from annobench.io.profiles import label_profiles
+from annobench.io.readers import open_any
 from annobench.io.sampling import balanced_rows
 from annobench.io.sources import DatasetSpec, Orientation, catalogue_entries
+from annobench.io.stored import StoredCells
 from annobench.io.unreadable import reading
 from annobench.io.user_tables import as_text, find_column, get_column
 from annobench.labels.spelling import clean_labels
 from annobench.support.limits import check_limit
-from annobench.support.notes import counted
-
-__all__ = ["counts_of", "load_counts", "load_dataset", "read_any"]
+from annobench.support.notes import counted, some
 
 DONOR_COLUMNS = ["donor", "donor_id", "patient", "patient_id", "individual", "subject", "mouse.id"]
 LEAST_DONOR_CELLS = 10  # on average
@@ -39,25 +41,32 @@ def load_dataset(spec: DatasetSpec, cache: Path, columns: Columns = ()) -> AnnDa
 
     `uns["notes"]` says what was changed or left out, and `uns["source"]` whose data it is.
     """
-    notes: list[str] = []
     if spec.path is None:
-        entry = catalogue_entries()[str(spec.catalogue)]
-        return _prepare(assemble(entry, cache, notes), spec, "X", entry.credit, notes, columns)
+        entry, notes = catalogue_entries()[str(spec.catalogue)], list[str]()
+        stored = StoredCells.of(assemble(entry, cache, notes))
+        stored.notes = notes
+        return _prepare(stored, spec, "X", entry.credit, columns)
+    path = spec.path
     named = [spec.label, *spec.subset, *filter(None, [spec.group]), *renames(columns).values()]
     table = None if spec.labels is None else read_cell_table(spec.labels, named)
-    with reading(spec.path):
-        data = read_any(
-            spec.path,
+    with (
+        reading(path),
+        open_any(
+            path,
             layer=spec.layer,
             orientation=spec.orientation,
             cell_names=() if table is None else set(table.iloc[:, :3].to_numpy().ravel()),
             cell_columns=named,
-        )
+            all_columns=True,
+        ) as stored,
+    ):
         if table is not None:
-            join_cell_table(data, table, named)
-        credit = data.uns.get("source")
-        credit = credit if isinstance(credit, str) else spec.path.name
-        return _prepare(data, spec, spec.layer, credit, notes, columns)
+            join_cell_table(stored, table, named)
+        elif label_profiles(stored, spec.label):  # a gene of one type is in one profile
+            spec = spec.model_copy(update={"min_genes": 0, "min_cells": 0})
+        credit = stored.uns.get("source")
+        credit = credit if isinstance(credit, str) else path.name
+        return _prepare(stored, spec, spec.layer, credit, columns)
 
 
 def load_counts(
@@ -69,52 +78,78 @@ def load_counts(
     columns: Columns = (),
 ) -> AnnData:
     """Unfiltered counts in the file's order. Only a cell that lacks `label` is left out."""
-    with reading(path):
-        named = [label or "cell_type", *renames(columns).values()]
-        data = read_any(path, layer=layer, orientation=orientation, cell_columns=named)
-        return counts_of(data, label=label, layer=layer, columns=columns)
+    with _opened(path, label, layer, columns, orientation) as stored:
+        return _labelled_counts(stored, label, layer, columns)
 
 
 def counts_of(
     data: AnnData, *, label: str | None, layer: str | None = None, columns: Columns = ()
 ) -> AnnData:
     """As `load_counts`, from cells in memory, which are left as they are."""
-    counts = CountBlocks(data, layer, columns).whole()
-    if label is not None:
-        labels = _labels(data, data.obs, label, {}, counts.uns["notes"])
-        counts = _take(counts, (labels != "").to_numpy())
-        counts.obs["cell_type"] = _types(labels[labels != ""], label)
-    return counts
+    return _labelled_counts(StoredCells.of(data), label, layer, columns)
 
 
 def sampled_counts(
     source: AnnData | Path, label: str, layer: str | None, most_cells: int, columns: Columns = ()
 ) -> AnnData:
     """The balanced sample of `counts_of`, from an atlas that need not fit in memory."""
-    if isinstance(source, Path):
-        with reading(source), opened(source, with_obs=True) as data:
-            data = read_any(source, layer=layer, cell_columns=[label]) if data is None else data
-            return sampled_counts(data, label, layer, most_cells, columns)
-    cells, notes = CountBlocks(source, layer, columns), list[str]()
-    labels = _labels(source, source.obs, label, {}, notes)
-    labelled = np.flatnonzero(labels != "")
-    obs = cells.obs.iloc[labelled].assign(cell_type=_types(labels.iloc[labelled], label))
-    chosen = balanced_rows(obs, cells.keys[labelled], cells.detected[labelled], most_cells)
-    sample = cells.cells_at(labelled[chosen])
-    sample.obs["cell_type"] = obs["cell_type"].array[chosen].remove_unused_categories()
+    with _opened(source, label, layer, columns) as stored:
+        notes: list[str] = []
+        labels = _labels(stored, stored.obs, label, {}, notes)
+        labelled = np.flatnonzero(labels != "")
+        types = _types(stored, labels.iloc[labelled], label)
+        cells = CountBlocks(stored, layer, columns)
+        obs, detected = cells.obs.iloc[labelled].assign(cell_type=types), cells.detected[labelled]
+        if not detected.any():
+            raise InputError("no labelled cell has any counts")
+        if not detected.all():
+            notes.append(f"Left out {counted((detected == 0).sum(), 'cell')} with no counts.")
+        chosen = balanced_rows(obs, cells.keys[labelled], detected, most_cells)
+        sample = cells.cells_at(labelled[chosen])
+    sample.obs["cell_type"] = kept = types[chosen].remove_unused_categories()
+    if len(lost := types.categories.difference(kept.categories)):
+        notes.append(f"No cell of {some(lost)} has any counts.")
     sample.uns["cells"] = cells.n_obs
     sample.uns["notes"] += notes
     return sample
 
 
-def _prepare(
-    data: AnnData,
-    spec: DatasetSpec,
+@contextmanager
+def _opened(
+    source: AnnData | Path,
+    label: str | None,
     layer: str | None,
-    credit: str,
-    notes: list[str],
     columns: Columns,
+    orientation: Orientation | None = None,
+) -> Iterator[StoredCells]:
+    if isinstance(source, AnnData):
+        yield StoredCells.of(source)
+        return
+    named = [*filter(None, [label]), *renames(columns).values()]
+    with (
+        reading(source),
+        open_any(source, layer=layer, orientation=orientation, cell_columns=named) as stored,
+    ):
+        if label is not None:
+            label_profiles(stored, label)
+        yield stored
+
+
+def _labelled_counts(
+    stored: StoredCells, label: str | None, layer: str | None, columns: Columns
 ) -> AnnData:
+    counts = CountBlocks(stored, layer, columns).whole()
+    if label is not None:
+        labels = _labels(stored, stored.obs, label, {}, counts.uns["notes"])
+        counts = _take(counts, (labels != "").to_numpy())
+        counts.obs["cell_type"] = _types(stored, labels[labels != ""], label)
+    return counts
+
+
+def _prepare(
+    data: StoredCells, spec: DatasetSpec, layer: str | None, credit: str, columns: Columns
+) -> AnnData:
+    notes = data.notes
     cells = data.obs.reset_index(drop=True)
     cells = cells[_in_subset(cells, spec.subset)]
     obs = _labels(data, cells, spec.label, spec.rename_labels, notes).to_frame("cell_type")
@@ -132,31 +167,32 @@ def _prepare(
         if (donors != "").all() and 1 < donors.nunique() <= len(donors) / LEAST_DONOR_CELLS:
             obs = obs.assign(donor=donors)
             notes.append(f"Intervals and tests take each value of {column!r} as a donor.")
-    counts = extract_counts(data, layer, notes)
+    counts = CountBlocks(replace(data, obsm={}), layer, columns).whole()
+    notes = counts.uns["notes"]
     detected = np.diff(counts.X.indptr)[obs.index]
     passed = obs[_passes(detected, "min_genes", spec.min_genes, "cell", "detected genes", notes)]
     for lost in sorted(set(obs["cell_type"]) - set(passed["cell_type"])):
         notes.append(f"No cell of the type {lost!r} passed the filter.")
-    matrix = counts.X if len(passed) == data.n_obs else counts.X[passed.index.to_numpy()]
+    matrix = counts.X if len(passed) == counts.n_obs else counts.X[passed.index.to_numpy()]
     expressing = matrix.getnnz(axis=0)
     genes = _passes(expressing, "min_cells", spec.min_cells, "gene", "expressing cells", notes)
 
-    obs = passed.astype("category").assign(cell_type=_types(passed["cell_type"], spec.label))
-    for name, column in chosen_columns(data.obs, columns).items():
-        obs[name] = column.array[passed.index]
-    obs.index = _unique(data.obs_names[passed.index].astype(str).rename(None), notes)
+    obs = passed.astype("category").assign(cell_type=_types(data, passed["cell_type"], spec.label))
+    for name, values in counts.obs.items():
+        obs[name] = values.array[passed.index]
+    obs.index = _unique(counts.obs_names[passed.index], notes)
     matrix = tidy(matrix if genes.all() else matrix[:, genes])
     about = {**counts.uns, "notes": list(dict.fromkeys(notes)), "source": credit}
     obsm = {name: _embedding(data, name, passed) for name in spec.embeddings}
     return AnnData(matrix, obs, counts.var[genes].copy(), uns=about, obsm=obsm)
 
 
-def _embedding(data: AnnData, name: str, cells: pd.DataFrame) -> np.ndarray:
+def _embedding(data: StoredCells, name: str, cells: pd.DataFrame) -> np.ndarray:
     if name not in data.obsm:
         raise InputError(unknown_name("embedding", name, data.obsm))
     stored = data.obsm[name]
     values = np.asarray(stored.toarray() if hasattr(stored, "toarray") else stored, np.float32)
-    values = values.reshape(data.n_obs, -1)[cells.index]
+    values = values.reshape(len(data.obs), -1)[cells.index]
     if not np.isfinite(values).all():
         raise InputError(f"the embedding {name!r} has missing values")
     steady = pd.DataFrame(values).groupby(cells["cell_type"].to_numpy()).nunique().max() == 1
@@ -182,7 +218,7 @@ def _in_subset(cells: pd.DataFrame, subset: Mapping[str, list[str]]) -> np.ndarr
 
 
 def _labels(
-    data: AnnData,
+    data: StoredCells,
     cells: pd.DataFrame,
     column: str,
     renames: Mapping[str, str | None],
@@ -190,7 +226,7 @@ def _labels(
 ) -> pd.Series:
     from_table = bool(data.uns.get("labels_from_table"))
     labels = clean_labels(get_column(cells, column, "label"), renames, notes, from_table=from_table)
-    if term := find_column(cells, "cell_type_ontology_term_id"):
+    if term := find_column(cells, TERM_COLUMN):
         # CELLxGENE's schema reserves the word for cells that nobody could name.
         is_reserved = as_text(cells[term]).str.casefold().isin(RESERVED).to_numpy()
         labels = labels.mask(is_reserved & labels.str.casefold().isin(RESERVED).to_numpy(), "")
@@ -202,10 +238,10 @@ def _labels(
     return labels
 
 
-def _types(labels: pd.Series, column: str) -> pd.Categorical:
+def _types(data: StoredCells, labels: pd.Series, column: str) -> pd.Categorical:
     types = sorted(set(labels))
     check_limit("cell types", len(types), f"Is {column!r} the column of labels?")
-    if len(types) == len(labels) > FEW_CELLS:
+    if len(types) == len(labels) > FEW_CELLS and not data.uns.get("profiles"):
         raise InputError(f"every cell has its own value in {column!r}. Is it the column of labels?")
     return pd.Categorical(labels, categories=types)
 

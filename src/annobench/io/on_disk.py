@@ -1,17 +1,24 @@
 """An h5ad file or zarr store with its matrices left on disk."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import h5py
 import pandas as pd
-from anndata import AnnData
-from anndata.io import read_elem, sparse_dataset
+from anndata.io import read_elem
 
-from annobench.io.readers import check_stored_size, is_zarr
+from annobench.genes.names import is_gene
+from annobench.io.rows import rows_of
+from annobench.io.stored import StoredCells
+from annobench.io.user_tables import plain
+from annobench.support.limits import LIMITS, check_size
+
+TERM_COLUMN = "cell_type_ontology_term_id"  # it says which labels are none
+
+
+def is_zarr(path: Path) -> bool:
+    return any((path / name).is_file() for name in (".zgroup", "zarr.json"))
 
 
 def is_current_h5ad(path: Path) -> bool:
@@ -31,52 +38,78 @@ def current_zarr(path: Path) -> Any:
     return store if _is_current(store) else None
 
 
-@contextmanager
-def opened(path: Path, with_obs: bool = False) -> Iterator[AnnData | None]:
-    """None if the file can't be read by rows. Without `with_obs`, cells have only their names."""
-    if is_current_h5ad(path):
-        with h5py.File(path) as file:
-            yield _on_disk(file, with_obs)
-    else:
-        store = current_zarr(path)
-        yield None if store is None else _on_disk(store, with_obs)
-
-
-def _members(store: Any, group: str) -> list[tuple[str, Any]]:
-    return [(name, store[group][name]) for name in store[group]] if group in store else []
-
-
 def _is_current(store: Any) -> bool:
+    """Whether it is AnnData's, in the layout of version 0.8 and later."""
     return (
         "obs" in store and "var" in store and store["obs"].attrs.get("encoding-version") == "0.2.0"
     )
 
 
-def _on_disk(store: Any, with_obs: bool) -> AnnData | None:
-    check_stored_size(store)
+def can_stay_on_disk(store: Any) -> bool:
+    """SeuratDisk writes some parts in an old layout, which only anndata's whole reader knows."""
+    parts = [store[name] for name in ("X", "var", "raw/X", "raw/var") if name in store]
+    return _is_current(store) and all("encoding-type" in part.attrs for part in parts)
+
+
+def check_stored_size(store: Any) -> None:
+    """Before the matrix takes memory."""
+    check_size(_length(store["obs"]), 0)
+    if _length(store["var"]) > LIMITS["genes"]:
+        check_size(0, int(is_gene(read_elem(store["var"]), []).sum()))
+
+
+def _length(table: Any) -> int:
+    """The rows of a stored `obs` or `var`, without reading it."""
+    if not hasattr(table, "shape"):
+        table = table[table.attrs["_index"]]
+    if not hasattr(table, "shape"):
+        table = table["codes" if "codes" in table else "values"]
+    return table.shape[0]
+
+
+def stored_cells(store: Any, columns: Collection[str] | None) -> StoredCells:
+    """With at least these `columns` of `obs`, or with all."""
     layers = list(store["layers"]) if "layers" in store else []
-    names = [name for name in ("X", "raw/X") if name in store] + [f"layers/{one}" for one in layers]
-    kinds = {name: store[name].attrs.get("encoding-type") for name in names}
-    if not kinds or not set(kinds.values()) <= {"csr_matrix", "array"}:
-        return None
+    places = {"X": "X", **{name: f"layers/{name}" for name in layers}, "raw": "raw/X"}
     matrices = {
-        name: sparse_dataset(store[name]) if kind == "csr_matrix" else store[name]
-        for name, kind in kinds.items()
+        name: rows_of(store[place])
+        for name, place in places.items()
+        if place in store and store[place].attrs.get("encoding-type") != "null"
     }
-    cells = pd.Index(read_elem(store["obs"][store["obs"].attrs["_index"]])).astype(str)
-    has_raw = "raw/X" in matrices
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* names are not unique")
-        return AnnData(
-            matrices.get("X"),
-            read_elem(store["obs"]) if with_obs else pd.DataFrame(index=cells),
-            read_elem(store["var"]),
-            {
-                key: read_elem(store[f"uns/{key}"])
-                for key in ("log1p", "source")
-                if f"uns/{key}" in store
-            },
-            obsm={name: one for name, one in _members(store, "obsm") if hasattr(one, "shape")},
-            layers={name: matrices[f"layers/{name}"] for name in layers},
-            raw={"X": matrices["raw/X"], "var": read_elem(store["raw/var"])} if has_raw else None,
-        )
+    keys = [key for key in ("log1p", "source") if f"uns/{key}" in store]
+    return StoredCells(
+        _obs(store["obs"], columns),
+        read_elem(store["var"]),
+        matrices,
+        read_elem(store["raw/var"]) if "raw" in matrices and "raw/var" in store else None,
+        {key: read_elem(store[f"uns/{key}"]) for key in keys},
+        _Elements(store["obsm"]) if "obsm" in store else {},
+    )
+
+
+def _obs(group: Any, columns: Collection[str] | None) -> pd.DataFrame:
+    stored, wanted = list(group.attrs["column-order"]), set(map(plain, columns or ()))
+    if columns is None or not wanted <= set(map(plain, stored)):  # the error will list them all
+        return read_elem(group)
+    wanted |= {plain(TERM_COLUMN)} if wanted else set()
+    values = {name: read_elem(group[name]) for name in stored if plain(name) in wanted}
+    return pd.DataFrame(values, pd.Index(read_elem(group[group.attrs["_index"]])))
+
+
+class _Elements(Mapping[str, Any]):
+    """Each is read when it is asked for."""
+
+    def __init__(self, group: Any) -> None:
+        self._group = group
+
+    def __getitem__(self, name: str) -> Any:
+        return read_elem(self._group[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._group
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._group)
+
+    def __len__(self) -> int:
+        return len(self._group)

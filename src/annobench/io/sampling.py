@@ -5,6 +5,8 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from annobench.io.columns import COMPILED_ENTRIES, kept_columns
+
 SAMPLED_CELLS = 4000
 # A droplet is near-empty with under this share of a usual cell's genes, unless it has this many.
 LEAST_DEPTH_SHARE, ENOUGH_GENES = 0.1, 300
@@ -18,21 +20,50 @@ def gene_weights(var: pd.DataFrame) -> np.ndarray:
 
 
 def content_keys(counts: sparse.csr_matrix, weights: np.ndarray | None = None) -> np.ndarray:
-    """A uint64 for each cell, equal for copies. Without `gene_weights`, genes go by their place.
-
-    The upper half says which genes the cell detects, which normalising leaves alone. The lower
-    half, from the values, only orders cells that detect the same genes.
-    """
+    """A uint64 for each cell, equal for copies. Without `gene_weights`, genes go by their place."""
     if weights is None:
         weights = pd.util.hash_array(np.arange(counts.shape[1])).astype(np.uint32) | 1
+    compiled = counts.nnz >= COMPILED_ENTRIES
+    counts = kept_columns(counts, np.ones(counts.shape[1], bool), compiled=compiled)
+    return keys_of_sums(weighted_sums(counts, weights, compiled=compiled))
+
+
+def weighted_sums(counts: sparse.csr_matrix, weights: np.ndarray, *, compiled: bool) -> np.ndarray:
+    """Over each cell's entries: its genes' weights, and those times its values' bits.
+
+    Both wrap around at 32 bits, so they are exact and the same in any order.
+    """
+    if compiled:
+        from annobench.io import compiled as kernels
+
+        return kernels.weighted_sums(counts, weights)
     bits = counts.data.astype(np.float32, copy=False).view(np.uint32)
+    return np.array(
+        [
+            sparse.csr_matrix((entries, counts.indices, counts.indptr), counts.shape) @ weights
+            for entries in (np.ones_like(bits), bits ^ bits >> 16)
+        ]
+    )
 
-    def weighted_sums(entries: np.ndarray) -> np.ndarray:
-        matrix = sparse.csr_matrix((entries, counts.indices, counts.indptr), counts.shape)
-        return (matrix @ weights).astype(np.uint64)  # whole numbers add up alike in any order
 
-    detected = weighted_sums((counts.data != 0).astype(np.uint32))
-    return pd.util.hash_array(detected) << 32 | weighted_sums(bits ^ bits >> 16)
+def keys_of_sums(sums: np.ndarray) -> np.ndarray:
+    """The upper half says which genes a cell detects, which normalising leaves alone.
+
+    The lower half, from the values, only orders cells that detect the same genes.
+    """
+    of_genes, of_values = sums.astype(np.uint64)
+    return pd.util.hash_array(of_genes) << 32 | of_values
+
+
+def shuffled_rows(keys: np.ndarray, seed: int) -> np.ndarray:
+    """An order that follows from the cells' content and the seed."""
+    return np.lexsort((keys, pd.util.hash_array((keys >> 32) + np.uint64(seed))))
+
+
+def rows_told_apart_by_values(keys: np.ndarray) -> np.ndarray:
+    """Those that detect the same genes as another cell, of which they are no copy."""
+    of_genes = np.unique(keys) >> 32
+    return np.flatnonzero(np.isin(keys >> 32, of_genes[1:][np.diff(of_genes) == 0]))
 
 
 def sample_rows(keys: np.ndarray, detected: np.ndarray) -> np.ndarray:
@@ -44,13 +75,16 @@ def _distinct_cells(keys: np.ndarray, detected: np.ndarray) -> np.ndarray:
     """In the order of their keys, without copies and near-empty droplets."""
     rows = np.flatnonzero(detected)
     rows = rows[np.unique(keys[rows], return_index=True)[1]]
-    if not len(rows):
-        return rows
-    # Droplets can outnumber cells a thousand times, so each weighs as the square of its depth.
-    depths = np.sort(detected[rows])
+    return rows[deep_enough(detected[rows])] if len(rows) else rows
+
+
+def deep_enough(detected: np.ndarray) -> np.ndarray:
+    """False for near-empty droplets."""
+    # They can outnumber cells a thousand times, so each weighs as the square of its depth.
+    depths = np.sort(detected)
     weights = np.cumsum(depths.astype(float) ** 2)
     usual = depths[np.searchsorted(weights, weights[-1] / 2)]
-    return rows[detected[rows] >= min(LEAST_DEPTH_SHARE * usual, ENOUGH_GENES)]
+    return detected >= min(LEAST_DEPTH_SHARE * usual, ENOUGH_GENES)
 
 
 def sample_of_counts(cells: AnnData) -> np.ndarray:

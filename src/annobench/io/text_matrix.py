@@ -12,9 +12,9 @@ from scipy import sparse
 
 from annobench.errors import InputError, setting
 from annobench.io.sources import Orientation
-from annobench.io.user_tables import likely_delimiter, open_text, plain, split_lines
+from annobench.io.user_tables import find_column, likely_delimiter, open_text, plain, split_lines
 from annobench.support.limits import check_limit, check_size
-from annobench.support.notes import some
+from annobench.support.notes import counted, some
 
 FIRST_LINES = 12
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?|nan?|inf|", re.IGNORECASE)
@@ -25,13 +25,14 @@ GENE = re.compile(
 )
 CELL = re.compile(r".*([ACGT]{10}|(?i:cell)[-_. ]?\d).*")
 GENE_CORNER = re.compile("(gene|symbol|feature)s?(id|name|symbol)?")
-CELL_CORNER = re.compile("(cell|barcode)s?(id|name|barcode)?")
+CELL_CORNER = re.compile("(cell|barcode)s?(id|name|barcode|index)?")
 ROW_NUMBERS = re.compile(r"x|v1|n|no|nr|row|index|number|unnamed0|.*id|entrez.*|")
 GAPS = {"", "NA", "NaN", "nan"}
 TOTALS = {"total", "totals", "sum", "grandtotal"}
 THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 # Numeric columns that describe a row, as featureCounts writes them.
 ROW_DETAILS = {"Chr", "Start", "End", "Strand", "Length"}
+COSMX_NAMES = ["cellid", "fov"]  # cells are numbered within each field of view
 
 
 def read_text_matrix(
@@ -45,11 +46,23 @@ def read_text_matrix(
     Without `orientation`, it is told from `cell_names` or from the look of the names.
     """
     with open_text(path) as file:
-        start = list(islice(file, FIRST_LINES))
+        lines, n_comments = iter(file), 0
+        while (line := next(lines, "")).lstrip('"').startswith("##"):  # as BD Rhapsody writes
+            n_comments += 1
+        start = [line, *islice(lines, FIRST_LINES - 1)]
         delimiter = likely_delimiter(start)
-        rows = enumerate(split_lines(chain(start, file), delimiter), 1)
+        rows = enumerate(split_lines(chain(start, lines), delimiter), n_comments + 1)
         header, body = _split_header((number, row) for number, row in rows if any(row))
         first = next(body)
+        by_plain = {plain(name): name for name in header}
+        if {"cellindex", "gene"} <= {*by_plain}:
+            raise InputError("it has a row for each gene of each cell. Give the MolsPerCell table.")
+        cosmx = [by_plain[name] for name in COSMX_NAMES] if {*COSMX_NAMES} <= {*by_plain} else []
+        cell_columns = [
+            *cell_columns,
+            *cosmx,
+            *(by_plain.get(plain(one), one) for one in cell_columns),
+        ]
         is_text = [
             at == 0 or not name or name in cell_columns or name in ROW_DETAILS
             or not NUMBER.fullmatch(value.strip())
@@ -57,6 +70,9 @@ def read_text_matrix(
         ]  # fmt: skip
         check_limit("cells", len(header))
         matrix, described = _read_rows(chain([first], body), np.array(is_text), header, delimiter)
+    if cosmx:
+        genes = pd.Index(header)[: len(is_text)][~np.array(is_text)]
+        return _cosmx_cells(matrix, described, genes, *cosmx)
     corner = _column_of_names(described, cell_columns)
     if corner != described.columns[0] and _holds_counts(header[0], described.iloc[:, 0]):
         counts = _numbers(list(described.iloc[:, 0]), 2, delimiter)
@@ -78,6 +94,19 @@ def read_text_matrix(
         check_size(matrix.shape[0], 0)
         return AnnData(matrix, obs=described, var=across)
     return AnnData(matrix.T.tocsr(), obs=across, var=described)
+
+
+def _cosmx_cells(
+    matrix: sparse.csr_matrix, obs: pd.DataFrame, genes: pd.Index, number: str, field: str
+) -> AnnData:
+    """Named as Seurat and Squidpy name them, unless the table has names of its own."""
+    own = find_column(obs, "cell")
+    names = obs[own] if own and obs[own].is_unique else obs[number] + "_" + obs[field]
+    is_cell = (obs[number] != "0").to_numpy()
+    note = f"Left out {counted((~is_cell).sum(), 'row')} with {number} 0: what lies between cells."
+    obs = obs.set_axis(pd.Index(names.to_numpy()))[is_cell]
+    uns = {} if is_cell.all() else {"reading_notes": [note]}
+    return AnnData(matrix[is_cell], obs, pd.DataFrame(index=genes), uns)
 
 
 Numbered = Iterator[tuple[int, list[str]]]

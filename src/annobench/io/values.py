@@ -1,31 +1,68 @@
-"""What the numbers in a matrix are, and the way back from them to counts.
+"""What the numbers in a matrix are, and the way back from them to counts."""
 
-Scaled counts give themselves away: within a cell, all are whole multiples of the value that stands
-for one count. That shows the base of a logarithm too, whatever total the cells were scaled to.
-"""
-
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-SAMPLED_CELLS = 500
+from annobench.io.transforms import (
+    LN,
+    LOG2,
+    NONE,
+    TRANSFORMS,
+    Rounding,
+    Transform,
+    by_cell,
+    fit_counts,
+    for_entries,
+    levels_of,
+    recover_counts,
+)
+
+RELATIVE_TOTAL = 10_000
+WHOLE_TOLERANCE = 1e-4
+LARGEST_COUNT = 1e9  # far above it, every floating-point number is whole
 LARGEST_LOG = 21  # log2 of counts per million stays under 20
 LARGEST_NATURAL_LOG = 14.5
-BASES = {"ln": np.e, "log2": 2.0, "log10": 10.0}
-SMALL_COUNT = 8  # above it, rounding in a text file hides whether a count is whole
-LARGEST_LEAST_COUNT = 12
-RELATIVE_TOTAL = 10_000
+# Evidence is minus the logarithm of a chance: in one cell, and in all that a transform explains.
+LEAST_CELL_EVIDENCE, LEAST_EVIDENCE = 1, 20
+NEARLY_ALL = 0.9
+LEAST_WHOLE_SHARE = 0.25  # of estimated counts, such as RSEM's
+LEAST_ABOVE_ONE = 8  # a cell with so many whole values above 1 is not whole by chance
+LADDER_SHARES = 0.2, 0.04  # of a droplet's genes, at least these have one count and two
+LADDER_TOLERANCE = 0.04
+STEADY_TOTALS, EXACT_TOTALS = 0.01, 1e-4  # their standard deviation over their mean
+LONG_TAIL = 10  # the largest value over the mean, which logarithms stay under
+SCALED_BY_GENE = -0.4  # the rank correlation of how often genes are seen with how high they are
+FEW_CELLS = 20
+UNIT_TOLERANCE = 0.01
+CLIPPED_SHARES = 0.25, 0.005  # of the cells and of all values, that reach the largest value
+ADDING_ONE = Rounding(absolute=1e-7)  # what `log(x + 1)` loses in float32, and `log1p` does not
 
-Scale = Literal["counts", "fractional", "per_cell", "relative", "z_scores", "not_finite"]
+Scale = Literal[
+    "counts",
+    "fractional",
+    "per_cell",
+    "relative",
+    "z_scores",
+    "not_finite",
+    "unknown",
+    "mixed",
+    "partial",
+]
 _WORDS = {
     "counts": "counts",
     "fractional": "fractional counts",
     "per_cell": "counts scaled cell by cell",
     "relative": "normalised values",
-    "z_scores": "z-scores or other values scaled gene by gene",
+    "z_scores": "z-scores, residuals or other values scaled gene by gene",
     "not_finite": "missing or infinite values",
+    "unknown": "counts transformed in an unknown way (no logarithm, root or arcsinh fits)",
+    "mixed": "a mixture of cells that were normalised in different ways",
+    "partial": "nothing for some of the cells",
 }
 
 
@@ -34,116 +71,192 @@ class Values:
     """`per_cell` values can be turned back into counts; `relative` ones only into proportions."""
 
     scale: Scale
-    logarithm: str | None = None  # a key of BASES
+    transforms: tuple[Transform, ...] = (NONE,)  # several if the cells differ
+    rounding: Rounding = Rounding()  # noqa: RUF009 (it is frozen)
+    is_assumed: bool = False  # neither the values nor the file show the transform
 
     def __str__(self) -> str:
         words = _WORDS[self.scale]
-        return f"{self.logarithm}(1 + {words})" if self.logarithm else words
+        if len(self.transforms) == 1:
+            return self.transforms[0].wording.format(words)
+        ways = [one.wording.format("counts") for one in self.transforms]
+        return f"{' in some cells and '.join(ways)} in others, scaled or not"
 
     @property
     def usable(self) -> bool:
-        return self.scale not in ("z_scores", "not_finite")
+        return self.scale in ("counts", "fractional", "per_cell", "relative")
 
     @property
     def are_counts(self) -> bool:
-        return self.scale in ("counts", "fractional") and not self.logarithm
+        return self.scale in ("counts", "fractional") and self.transforms == (NONE,)
+
+    def can_reach(self, value: float) -> bool:
+        """False if undoing it would give an absurd count: its cell was then treated otherwise."""
+        with np.errstate(over="ignore"):
+            counts = [one.inverse(np.array([value], float))[0] for one in self.transforms]
+        return NONE in self.transforms or min(counts) < LARGEST_COUNT
 
     def undo(self, matrix: sparse.csr_matrix) -> sparse.csr_matrix:
         """Each cell on its own, so that blocks of cells give what the whole does."""
-        if self.are_counts:
+        if self.are_counts or not matrix.nnz:
             return matrix
-        linear = _without_logarithm(matrix, self.logarithm)
-        if self.scale == "counts":
-            linear.data = linear.data.round()
+        if len(self.transforms) > 1:
+            data = self._undo_mixture(matrix)
         elif self.scale == "per_cell":
-            units, is_found = _units(linear)
-            counts = linear.data / _for_entries(units, linear)
-            linear.data = np.where(_for_entries(is_found, linear), counts.round(), counts)
+            data = recover_counts(matrix, self.transforms[0], self.rounding)
         else:
-            linear.data *= RELATIVE_TOTAL / _for_entries(linear.sum(axis=1).A1, linear)
-        return linear.astype(np.float32)
+            data = self.transforms[0].inverse(matrix.data)
+        if self.scale == "counts":
+            np.rint(data, out=data)
+        elif self.scale == "relative":
+            totals = by_cell(np.add, data.astype(float), matrix)
+            data *= for_entries((RELATIVE_TOTAL / totals).astype(np.float32), matrix)
+        return sparse.csr_matrix((data, matrix.indices, matrix.indptr), matrix.shape)
+
+    def _undo_mixture(self, matrix: sparse.csr_matrix) -> np.ndarray:
+        levels, data = levels_of(matrix), matrix.data.copy()
+        evidence = [fit_counts(levels, one, self.rounding).evidence for one in self.transforms]
+        best = np.argmax(evidence, axis=0)
+        if NONE in self.transforms:
+            best[whole_cells(matrix)] = self.transforms.index(NONE)
+        for number, transform in enumerate(self.transforms):
+            counts = recover_counts(matrix[best == number], transform, self.rounding)
+            data[for_entries(best == number, matrix)] = counts
+        return data
 
 
-def sample_of(matrix: Any) -> sparse.csr_matrix:
-    """Evenly spaced cells of those that hold anything, without the genes that are all gaps."""
-    rows = np.arange(matrix.shape[0])
-    if sparse.issparse(matrix):
-        matrix = matrix.tocsr()
-        rows = np.flatnonzero(np.diff(matrix.indptr))
-    elif isinstance(matrix, np.ndarray):
-        rows = np.flatnonzero(matrix.any(axis=1))
-    sample = sparse.csr_matrix(matrix[rows[:: max(1, len(rows) // SAMPLED_CELLS)]], dtype=float)
-    sample = sample[:, ~all_gaps(sample)]
-    sample.eliminate_zeros()
-    return sample[np.diff(sample.indptr) > 0]
+def whole_cells(matrix: sparse.csr_matrix) -> np.ndarray:
+    """For each cell, whether all its values are whole numbers."""
+    is_whole = matrix.data == np.rint(matrix.data)
+    if is_whole.all():
+        return np.ones(matrix.shape[0], dtype=bool)
+    return by_cell(np.logical_and, is_whole, matrix)
 
 
-def all_gaps(matrix: sparse.csr_matrix) -> np.ndarray:
-    """The genes that are missing in some cells and counted in none, as after an outer join."""
-    is_gap = np.isnan(matrix.data)
-    if not is_gap.any():
-        return np.zeros(matrix.shape[1], dtype=bool)
-    gaps, counted = (
-        np.bincount(matrix.indices[entries], minlength=matrix.shape[1]) > 0
-        for entries in (is_gap, ~is_gap & (matrix.data != 0))
-    )
-    return gaps & ~counted
-
-
-def kind_of_values(matrix: Any, logarithm: str | None = None) -> Values:
-    """`logarithm` is what the file says of its base, for values that do not show it."""
-    sample = sample_of(matrix)
-    values = sample.data
-    if not np.isfinite(values).all():
+@np.errstate(all="ignore")  # a wrong inverse overflows
+def kind_of_values(cells: sparse.csr_matrix, stated: Transform | None = None) -> Values:
+    """From some cells without stored zeros. `stated` is the logarithm that the file records."""
+    cells = cells[np.diff(cells.indptr) > 0]
+    if not np.isfinite(cells.data).all():
         return Values("not_finite")
-    if (values < 0).any():
+    if (cells.data < 0).any():
         return Values("z_scores")
-    if _are_whole(values).all():
+    if _are_whole(cells.data).all():
         return Values("counts")
-    bases = [None, *BASES] if values.max() < LARGEST_LOG else [None]
-    linear = {base: _without_logarithm(sample, base) for base in bases}
-    for base, candidate in linear.items():
-        if candidate.data.min() > 0.5 and _are_whole_if_small(candidate.data, base):
-            return Values("counts", base)
-    fits = {base: _share_of_multiples(candidate) for base, candidate in linear.items()}
-    if fits[best := max(fits, key=fits.__getitem__)] > 0.9:
-        if best and _are_rounded(linear[best]):
-            return Values("relative", best)
-        return _scaled_or_not(linear[best], best)
-    spreads = {base: _spread_of_totals(candidate) for base, candidate in linear.items()}
-    if spreads[best := min(spreads, key=spreads.__getitem__)] < 0.01:
-        return Values("relative", best)
-    if _has_unit_variances(matrix, sample):
-        return Values("z_scores")
-    if len(bases) > 1 and _are_whole(values).mean() < 0.25 and not _lie_near_counts(values):
-        usual = "ln" if values.max() < LARGEST_NATURAL_LOG else "log2"
-        return Values("relative", logarithm or usual)
-    return Values("fractional")
+    is_whole = whole_cells(cells)
+    has_count_cells = ((cells[is_whole] > 1).getnnz(axis=1) >= LEAST_ABOVE_ONE).any()
+    cells = cells[~is_whole]
+    levels = levels_of(cells)
+    # Nothing fits under the wrong logarithm, so a record that is out of date does no harm.
+    steady = _with_steady_totals(cells, TRANSFORMS)
+    candidates = list(dict.fromkeys(filter(None, [stated, steady, *TRANSFORMS])))
+    rounding = Rounding.of(levels[np.isfinite(levels)])
+    found, units, explained = _explaining(levels, candidates, rounding)
+    if explained < NEARLY_ALL and rounding == Rounding():
+        rounding = ADDING_ONE
+        found, units, explained = _explaining(levels, candidates, rounding)
+    shown = tuple(dict.fromkeys([*found, *[NONE] * int(has_count_cells)]))
+    if explained >= NEARLY_ALL:
+        values = Values("per_cell", shown, rounding)
+        is_one_factor = len(units) > 1 and np.ptp(units) < WHOLE_TOLERANCE * units.mean()
+        if found == [NONE] and (
+            _are_estimated(cells.data) or (is_one_factor and not has_count_cells)
+        ):
+            return Values("fractional")
+        if not _are_decimals(units, values.undo(cells).data):
+            if _are_shifted(cells, levels):
+                return Values("unknown")
+            is_unscaled = (
+                len(shown) == 1
+                and shown != (NONE,)
+                and np.quantile(np.abs(units - 1), NEARLY_ALL) < UNIT_TOLERANCE
+            )
+            return replace(values, scale="counts") if is_unscaled else values
+        if len(shown) == 1:  # the decimals show the transform, though they are no counts
+            is_estimated = _are_estimated(found[0].inverse(cells.data.astype(float)))
+            return Values("fractional" if is_estimated else "relative", shown)
+    values = _without_multiples(cells, levels, candidates, rounding, stated)
+    return Values("mixed") if values.usable and {*shown} - {*values.transforms} else values
 
 
-def _scaled_or_not(linear: sparse.csr_matrix, base: str | None) -> Values:
-    """Counts with a few fractions among them, as RSEM gives, are mostly multiples of 1."""
-    if base is None and _are_whole(linear.data).mean() > 0.5:
-        return Values("fractional")
-    units = _units(linear)[0]
-    is_one_factor = len(units) > 1 and np.ptp(units) < 1e-4 * units.mean()
-    return Values("fractional") if base is None and is_one_factor else Values("per_cell", base)
+def _are_shifted(cells: sparse.csr_matrix, levels: np.ndarray) -> bool:
+    """A number added before a root or logarithm turns every zero into the cell's least value."""
+    is_least = cells.data == for_entries(levels[:, 0], cells)
+    return bool(cells.nnz == np.prod(cells.shape) and is_least.mean() > LADDER_SHARES[0])
 
 
-def _are_rounded(linear: sparse.csr_matrix) -> bool:
-    """RPKM with two decimals are multiples too: of 0.01, in every cell."""
-    digits = -np.log10(_units(linear)[0])
+def _are_decimals(units: np.ndarray, counts: np.ndarray) -> bool:
+    """RPKM or estimated counts with two decimals are multiples too: of 0.01."""
+    digits = -np.log10(units)
     is_decimal = (digits > 0.5) & (np.abs(digits - digits.round()) < 1e-3)
-    return len(digits) > 2 and bool(is_decimal.mean() > 0.5)
+    return bool(is_decimal.mean() > 0.5 or (counts % 10 == 0).mean() > LEAST_WHOLE_SHARE)
 
 
-def _are_whole(values: np.ndarray, tolerance: float = 1e-4) -> np.ndarray:
-    return (np.abs(values - values.round()) < tolerance) & (values > 0.5)
+def _explaining(
+    levels: np.ndarray, candidates: list[Transform], rounding: Rounding
+) -> tuple[list[Transform], np.ndarray, float]:
+    """The fewest transforms that give whole counts, their cells' units and share of cells."""
+    levels = levels[np.isfinite(levels[:, 1])]  # a cell with one value fits everything
+    fits = {one: fit_counts(levels, one, rounding) for one in candidates}
+    found, units = [], np.full(len(levels), np.nan)
+    while np.isnan(units).any():
+        # It takes one cell that can't fit by chance, or nearly all cells, to show a transform.
+        is_open, gains = np.isnan(units), {}
+        for transform, fit in fits.items():
+            cells = is_open & (fit.evidence >= LEAST_CELL_EVIDENCE)
+            is_general = cells.mean() >= NEARLY_ALL and fit.evidence.sum() >= LEAST_EVIDENCE
+            if is_general or fit.evidence[is_open].max() >= LEAST_EVIDENCE:
+                gains[transform] = cells
+        if not gains:
+            break
+        most = max(cells.sum() for cells in gains.values())
+        best = next(one for one, cells in gains.items() if cells.sum() >= 0.98 * most)
+        found.append(best)
+        units[gains[best]] = fits[best].units[gains[best]]
+    is_explained = np.isfinite(units)
+    return found, units[is_explained], is_explained.sum() / max(len(units), 1)
 
 
-def _are_whole_if_small(values: np.ndarray, base: str | None) -> bool:
-    small = values[values < SMALL_COUNT]
-    return bool(base) and len(small) > 0 and bool(_are_whole(small, 0.1).all())
+def _without_multiples(
+    cells: sparse.csr_matrix,
+    levels: np.ndarray,
+    candidates: list[Transform],
+    rounding: Rounding,
+    stated: Transform | None,
+) -> Values:
+    """Weaker evidence, in falling order, for values from which no whole counts come."""
+    if _are_scaled_by_gene(cells):
+        return Values("z_scores")
+    if (steps := _first_two_counts(cells, levels)) is not None:
+        candidates = [one for one in candidates if _doubles(steps, one, rounding)]
+        if not candidates:
+            return Values("unknown")
+    values = cells.data.astype(float)
+    if steady := _with_steady_totals(cells, candidates):
+        return Values("relative", (steady,))
+    for transform in sorted(candidates, key=lambda one: one == NONE):
+        # Under a root or log2 whole numbers stay whole, so only the others are evidence.
+        if _are_estimated(
+            transform.inverse(values if transform == NONE else values[~_are_whole(values)])
+        ):
+            return Values("fractional", (transform,))
+    if NONE not in candidates:
+        return Values("relative", (candidates[0],))
+    if values.max() >= LARGEST_LOG or _lie_near_counts(values) or steps is not None:
+        return Values("fractional")
+    # Microarrays and bulk profiles, which have no zeros, are to base 2 by custom.
+    is_log2 = values.max() >= LARGEST_NATURAL_LOG or cells.nnz == np.prod(cells.shape)
+    return Values("relative", (stated or (LOG2 if is_log2 else LN),), is_assumed=not stated)
+
+
+def _are_whole(values: np.ndarray) -> np.ndarray:
+    is_count = (values > 0.5) & (values < LARGEST_COUNT)
+    return (np.abs(values - values.round()) < WHOLE_TOLERANCE) & is_count
+
+
+def _are_estimated(values: np.ndarray) -> bool:
+    """RSEM and alevin share out some reads among genes, and leave most counts whole."""
+    return bool(_are_whole(values).sum() > LEAST_WHOLE_SHARE * len(values) > 0)
 
 
 def _lie_near_counts(values: np.ndarray) -> bool:
@@ -151,67 +264,59 @@ def _lie_near_counts(values: np.ndarray) -> bool:
     return bool((np.ceil(values) - values < 0.25).mean() > 0.6 and np.median(values) <= 2)
 
 
-def _without_logarithm(matrix: sparse.csr_matrix, logarithm: str | None) -> sparse.csr_matrix:
-    linear = matrix.astype(float)
-    if logarithm:
-        linear.data = np.expm1(linear.data * np.log(BASES[logarithm]))
-    return linear
+def _first_two_counts(cells: sparse.csr_matrix, levels: np.ndarray) -> np.ndarray | None:
+    """The two least values of cells, if so many genes share them that they stand for 1 and 2."""
+    is_ladder = np.ones(len(levels), dtype=bool)
+    for level, least_share in zip(levels.T, LADDER_SHARES, strict=False):
+        genes = by_cell(np.add, (cells.data == for_entries(level, cells)).astype(int), cells)
+        is_ladder &= genes >= np.maximum(least_share * np.diff(cells.indptr), 2)
+    return levels[is_ladder, :2] if is_ladder.mean() > 0.5 else None
 
 
-def _for_entries(of_cells: np.ndarray, matrix: sparse.csr_matrix) -> np.ndarray:
-    return np.repeat(of_cells, np.diff(matrix.indptr))
+def _doubles(steps: np.ndarray, transform: Transform, rounding: Rounding) -> bool:
+    one, two = transform.inverse(steps).T
+    tolerance = LADDER_TOLERANCE / 2 + rounding.relative_error(steps, transform).sum(axis=1)
+    return bool((np.abs(two / one / 2 - 1) < tolerance).mean() > NEARLY_ALL)
 
 
-def _by_cell(reduction: np.ufunc, entries: np.ndarray, matrix: sparse.csr_matrix) -> np.ndarray:
-    has_entries = np.diff(matrix.indptr) > 0
-    result = np.ones(matrix.shape[0], dtype=entries.dtype)
-    result[has_entries] = reduction.reduceat(entries, matrix.indptr[:-1][has_entries])
-    return result
+def _with_steady_totals(
+    cells: sparse.csr_matrix, candidates: Sequence[Transform]
+) -> Transform | None:
+    """The transform under which all cells add up to the same."""
+    spreads, tails = {}, {}
+    for transform in {*candidates, NONE, LN}:
+        linear = transform.inverse(cells.data.astype(float))
+        totals, tails[transform] = by_cell(np.add, linear, cells), linear.max() / linear.mean()
+        if len(totals) == 1:  # one cell shows its scaling by a round total
+            totals = np.append(totals, 10 ** np.log10(totals).round())
+        spreads[transform] = np.nan_to_num(totals.std() / totals.mean(), nan=np.inf)
+    if max(spreads.values()) < EXACT_TOTALS and tails[NONE] < LONG_TAIL:
+        return None  # quantile normalisation makes every total steady
+    steady = [
+        one
+        for one in candidates
+        if spreads[one] < (STEADY_TOTALS if tails[one] > LONG_TAIL else EXACT_TOTALS)
+    ]
+    least = min((spreads[one] for one in steady), default=0)
+    return next((one for one in steady if spreads[one] <= 1.5 * least + 1e-6), None)
 
 
-def _units(linear: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's value for one count, and whether one was found. It is mostly the least value."""
-    units = _by_cell(np.minimum, linear.data, linear)
-    is_found = np.zeros(len(units), dtype=bool)
-    for least_count in range(1, LARGEST_LEAST_COUNT + 1):
-        open_cells = np.flatnonzero(~is_found)
-        part = linear[open_cells] if least_count > 1 else linear
-        ratios = part.data / _for_entries(units[open_cells], part)
-        is_fine = _are_whole(ratios * least_count, 0.1) | (ratios > SMALL_COUNT)
-        found = open_cells[_by_cell(np.logical_and, is_fine, part)]
-        units[found] /= least_count
-        is_found[found] = True
-        if is_found.all():
-            break
-    return units, is_found
-
-
-def _share_of_multiples(linear: sparse.csr_matrix) -> float:
-    """Of the cells with some small values that differ, those in which they are whole multiples."""
-    least = _by_cell(np.minimum, linear.data, linear)
-    ratios = linear.data / _for_entries(least, linear)
-    telling = _by_cell(np.add, ((ratios > 1.01) & (ratios < SMALL_COUNT)).astype(int), linear) > 2
-    if not telling.any():
-        return 0
-    units, is_found = _units(linear)
-    counts = linear.data / _for_entries(units, linear)
-    misfit = np.abs(counts - counts.round())[ratios < SMALL_COUNT].mean()
-    # Few distinct values can fit a wrong base by chance, but never as closely as the right one.
-    return is_found[telling].mean() - misfit - 0.01 * np.mean(least / units - 1)
-
-
-def _spread_of_totals(linear: sparse.csr_matrix) -> float:
-    totals = linear.sum(axis=1).A1
-    if len(totals) == 1:  # one cell shows its scaling by a round total
-        return abs(np.log10(totals[0]) - np.log10(totals[0]).round()) * 1000
-    return totals.std() / totals.mean()
-
-
-def _has_unit_variances(matrix: Any, sample: sparse.csr_matrix) -> bool:
-    """Scaling without centring leaves no negative value."""
-    common = sample[:, sample.getnnz(axis=0) > max(20, 0.2 * sample.shape[0])]
-    if common.shape[1] < 10:
+def _are_scaled_by_gene(cells: sparse.csr_matrix) -> bool:
+    """Such values are not negative if they were clipped at 0, or never centred."""
+    seen = cells.getnnz(axis=0)
+    if cells.shape[0] < FEW_CELLS:
         return False
-    deviations = np.sqrt(common.power(2).mean(axis=0).A1 - common.mean(axis=0).A1 ** 2)
-    tolerance = 0.01 if sample.shape[0] == matrix.shape[0] else 0.12
-    return bool((np.abs(deviations - 1) < tolerance).mean() > 0.9)
+    is_largest = cells.data == cells.data.max()
+    shares = by_cell(np.logical_or, is_largest, cells).mean(), is_largest.mean()
+    if np.greater(shares, CLIPPED_SHARES).all():
+        return True
+    means = cells.mean(axis=0, dtype=float).A1
+    is_common = seen > max(FEW_CELLS, 0.2 * cells.shape[0])
+    if is_common.sum() >= 10:
+        squares = cells.power(2, dtype=float).mean(axis=0).A1
+        deviations = np.sqrt((squares - means**2)[is_common])
+        if (np.abs(deviations - 1) < 0.12).mean() > NEARLY_ALL:
+            return True
+    # Expression is higher in genes that are seen more often. Scaling turns that round.
+    genes = pd.DataFrame({"seen": seen, "level": means / seen})[seen > 0]
+    return len(genes) > FEW_CELLS and genes.rank().corr().iloc[0, 1] < SCALED_BY_GENE

@@ -15,7 +15,7 @@ from scipy import sparse
 from annobench.errors import InputError
 from annobench.genes.matching import match_genes
 from annobench.genes.pairing import renamed
-from annobench.io.counts import tidy
+from annobench.io.columns import tidy
 from annobench.labels.ontology import plain
 from annobench.reference.model import LEVEL_PREFIX
 from annobench.support.notes import counted, some
