@@ -13,7 +13,7 @@ from annobench.api import annotate
 from annobench.errors import InputError, unknown_name
 from annobench.io.stored import matrices_of
 from annobench.methods.contract import Markers
-from annobench.methods.maca.method import NEIGHBOURS, RESOLUTIONS
+from annobench.methods.maca.settings import NEIGHBOURS, RESOLUTIONS
 from annobench.support.notes import counted, some
 
 
@@ -45,9 +45,9 @@ def maca(
         only the variable ones.
     markers
         A mapping from cell type to genes, the name of a marker set, or the path of a marker file:
-        CSV, GMT, YAML, or PanglaoDB or CellMarker as published.
-        A type needs five of its markers in the data, or
-        half of its list; a warning names the types that are left out.
+        a table, a test's output, GMT, YAML, or a database as published. "CD8A-" is a gene that
+        the type must lack. A type needs five of its markers in the data, or half of its list; a
+        warning names the types that are left out.
     score
         "pliner", "aucell", "cim" or "ding".
     consensus_threshold
@@ -59,7 +59,7 @@ def maca(
     resolutions, neighbours
         There is a Louvain clustering for each pair of these. A cell is one of its own neighbours.
     species, tissue
-        Which markers to take from a file. One that covers "human" and "mouse" needs `species`.
+        Which markers to take from a database. By default the data decide.
     layer
         Use this layer in place of `X`.
     use_raw

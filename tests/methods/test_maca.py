@@ -1,15 +1,20 @@
 import numpy as np
 import pandas as pd
 import pytest
+from maca_runs import annotate
 from panglaodb import labelled_query, panglaodb_lists
 from recorded import as_method_input, load_case, recorded_markers, shared
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
 
 from annobench.errors import InputError, NotApplicableError
-from annobench.methods.maca import clusterings, scores
+from annobench.genes.panel import Panel
+from annobench.methods.contract import Prediction
+from annobench.methods.maca import clusterings, released, scores
 from annobench.methods.maca.consensus import label_clusters, vote
-from annobench.methods.maca.method import annotate, weigh_evidence
+from annobench.methods.maca.evidence import Scorer, entries_of, weighted
+from annobench.methods.maca.method import Maca
+from annobench.methods.maca.released import weigh_evidence
 from annobench.methods.steps.marker_sets import MarkerSets
 
 
@@ -18,19 +23,23 @@ def simulated():
     return recorded_markers("sim-hard"), load_case("sim-hard")[1]
 
 
-@pytest.mark.parametrize("released", [True, False])
-def test_pliner_scores_equal_the_packages_to_five_digits(released):
+def own_evidence(markers, query, score):
+    return Scorer(weighted(entries_of(Panel(markers)), query.var_names), query, score)(query)
+
+
+@pytest.mark.parametrize("weigh", [weigh_evidence, own_evidence])
+def test_pliner_scores_equal_the_packages_to_five_digits(weigh):
     recorded = pd.read_csv(shared("originals/real-a/maca-scores.csv.gz"), index_col=0)
-    evidence = weigh_evidence(panglaodb_lists(), labelled_query("real-a"), "pliner", released)
+    evidence = weigh(panglaodb_lists(), labelled_query("real-a"), "pliner")
     ours = pd.DataFrame(evidence.scores, columns=evidence.types)
-    assert not released or list(ours) == list(recorded)
+    assert weigh is own_evidence or list(ours) == list(recorded)
     np.testing.assert_allclose(ours[recorded.columns], recorded, rtol=5.1e-5)
 
 
 @pytest.mark.parametrize("name", ["real-a", "pancreas_baron_human", "cellbench_5cl_celseq2"])
 def test_released_gives_every_label_from_the_recorded_clusterings(name):
     recorded = pd.read_csv(shared(f"originals/{name}/maca-panglaodb.csv"))
-    evidence = weigh_evidence(panglaodb_lists(), labelled_query(name), "pliner", released=True)
+    evidence = weigh_evidence(panglaodb_lists(), labelled_query(name), "pliner")
     nine = list(recorded.filter(like="res").to_numpy().T)
     winners, _ = vote(label_clusters(evidence.decision, nine, 0.5, released=True))
     assert list(evidence.types[evidence.decision.argmax(axis=1)]) == list(recorded["label1"])
@@ -87,7 +96,7 @@ def test_neighbours_are_exact_while_every_group_is_searched(monkeypatch):
 
 def test_the_approximate_search_finds_nearly_all_neighbours(monkeypatch):
     query = labelled_query("pbmc_zheng_sorted")
-    points = weigh_evidence(panglaodb_lists(), query, "pliner", released=False).scores
+    points = weigh_evidence(panglaodb_lists(), query, "pliner").scores
     exact = clusterings.cosine_neighbours(points, 9, seed=0)
     monkeypatch.setattr(clusterings, "GROUP_CELLS", 6)  # as many groups as 300,000 cells have
     found = clusterings.cosine_neighbours(points, 9, seed=0)
@@ -131,8 +140,8 @@ def test_a_type_without_markers_changes_nothing(simulated, score):
 
 def test_in_released_a_type_without_markers_switches_weighting_off(simulated):
     markers, query = simulated
-    plain = weigh_evidence(markers, query, "pliner", released=True)
-    padded = weigh_evidence({**markers, "Absent": list("vwxyz")}, query, "pliner", released=True)
+    plain = weigh_evidence(markers, query, "pliner")
+    padded = weigh_evidence({**markers, "Absent": list("vwxyz")}, query, "pliner")
     assert not np.array_equal(plain.decision, plain.scores)
     np.testing.assert_array_equal(padded.decision, plain.scores)
 
@@ -153,7 +162,7 @@ def test_short_lists_work_and_a_cell_without_markers_gets_no_type():
     assert list(annotate(markers, query[:1].copy()).labels) == ["A"]
     assert list(annotate(markers, query[24:].copy()).labels) == [None] * 2
     with pytest.raises(NotApplicableError, match="5 to 300 of its markers"):
-        annotate(markers, query, released=True)
+        released.annotate(markers, query)
 
 
 @pytest.mark.parametrize(
@@ -172,3 +181,31 @@ def test_short_lists_work_and_a_cell_without_markers_gets_no_type():
 def test_a_bad_parameter_is_named(simulated, params):
     with pytest.raises(InputError, match=next(iter(params))):
         annotate(*simulated, **params)
+
+
+def test_a_lacking_gene_tells_apart_types_with_the_same_markers():
+    rng, truth = np.random.default_rng(0), np.repeat([0, 1], 60)
+    rates = np.full((120, 20), 3.0)
+    rates[:, 2], rates[:, 3] = np.where(truth, 8, 0.05), np.where(truth, 0.05, 8)
+    query = as_method_input(rng.poisson(rates), [f"g{gene}" for gene in range(20)])
+    shown = {"first": ["g0", "g1"], "second": ["g0", "g1"]}
+    answer = annotate(Panel(shown, {"first": ["g2"], "second": ["g3"]}), query)
+    assert list(answer.labels) == ["first"] * 60 + ["second"] * 60
+    assert len(set(annotate(shown, query).labels)) == 1
+
+
+def test_cells_outside_the_sample_are_named_and_a_type_that_it_lacks_is_found():
+    rng, truth = np.random.default_rng(0), np.append(np.arange(600) % 3, [3, 3])
+    rates = np.full((602, 100), 1.0)
+    rates[:, :40] = np.where(np.arange(40) // 10 == truth[:, None], 8, 0.1)
+    query = as_method_input(rng.poisson(rates), [f"g{gene}" for gene in range(100)])
+    markers = {str(one): list(query.var_names[10 * one : 10 * one + 10]) for one in range(4)}
+    fitted = Maca(markers, query[:150].copy(), reject=True)
+    whole = fitted.predict(query.X)
+    assert list(whole.labels) == list(map(str, truth))
+    assert list(whole.details["status"]) == ["sure"] * 600 + ["doubtful"] * 2
+    order = rng.permutation(602)
+    parts = [fitted.predict(query.X[rows]) for rows in np.split(order, [1, 8, 300])]
+    again = Prediction.joined(parts).take(np.argsort(order))
+    pd.testing.assert_frame_equal(again.details, whole.details, check_exact=True)
+    pd.testing.assert_frame_equal(again.scores, whole.scores, check_exact=True)

@@ -3,12 +3,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from maca_runs import annotate
 from recorded import load_case, recorded_markers
 from scipy import sparse
 
 import annobench
 from annobench.errors import InputError
-from annobench.methods.maca.method import annotate
 
 MARKERS = recorded_markers("sim-hard")
 

@@ -20,6 +20,7 @@ from annobench.annotation.predicting import predict
 from annobench.annotation.preparing import Prepared, prepare
 from annobench.errors import InputError
 from annobench.genes.pairing import empty_cells_note
+from annobench.genes.panel import Panel
 from annobench.io.blocks import CountBlocks, open_counts
 from annobench.io.sources import Orientation
 from annobench.io.user_tables import as_text
@@ -120,12 +121,15 @@ class Labeller:
             record["notes"][:0] = filter(None, [record["misfit"], *record.get("warnings", [])])
         if "novel_group" in table:
             record["novel_groups"] = describe_novel_groups(table, sample, prepared.reference)
+        known = own._hierarchy.types
         if own.model is None and prediction.scores is not None:
-            record["types_left_out"] = [
-                one for one in self.markers or {} if one not in prediction.scores
-            ]
+            asked_for = self.markers or {}
+            # A database's types of other tissues are left out on purpose, and a note says so.
+            if Panel.of(prepared.markers or {}).reports is not None:
+                asked_for, known = {}, prediction.scores.columns
+            record["types_left_out"] = [one for one in asked_for if one not in prediction.scores]
         scores = [] if prediction.scores is None else [f"score_{one}" for one in prediction.scores]
-        types = sorted({*own._hierarchy.types, *table["label"].dropna().unique()})
+        types = sorted({*known, *table["label"].dropna().unique()})
         return Annotation(
             table, scores, record, query.obs, sample, prepared.reference, prepared.markers, types
         )
@@ -156,7 +160,8 @@ class Labeller:
     @cached_property
     def _hierarchy(self) -> Hierarchy:
         if self.model is None:
-            return Hierarchy.of_types(self.markers or {})
+            ids = Panel.of(self.markers or {}).ontology_ids(of_reports=self.spec.takes_panel)
+            return Hierarchy.of_types(ids, {name: term for name, term in ids.items() if term})
         obs = self.model.cells.obs
         return Hierarchy(obs, [name for name in obs if name.startswith(LEVEL_PREFIX)])
 

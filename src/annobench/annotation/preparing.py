@@ -103,6 +103,7 @@ def prepare(
             sample.var,
             keep_empty=bool(spec and spec.keeps_empty_lists),
             as_published=bool(spec and spec.is_held_to_a_package),
+            as_panel=bool(spec and spec.takes_panel),
         )
         markers, rules, notes = match.markers, rules or match.rules, notes + match.notes
     sample, in_blocks = _for_methods(sample, "query", QUERY_COLUMNS), InBlocks(query, columns)

@@ -82,10 +82,10 @@ def match_markers(
 
     if not as_panel:
         return MarkerMatch(respelled(panel), rules, notes)
-    if reports is not None:
-        reports = reports.assign(gene=[spelled.get(gene, gene) for gene in reports["gene"]])
-        reports = reports.explode("gene", ignore_index=True)
-    return MarkerMatch(Panel(respelled(panel), respelled(lacking), reports), rules, notes)
+    if reports is None:
+        return MarkerMatch(Panel(respelled(panel), respelled(lacking)), rules, notes)
+    reports = reports.assign(gene=[spelled.get(gene, gene) for gene in reports["gene"]])
+    return MarkerMatch(Panel.of_reports(reports.explode("gene", ignore_index=True)), rules, notes)
 
 
 def _of_the_datas_species(panel: Panel, var: pd.DataFrame, notes: list[str]) -> Panel:

@@ -39,6 +39,26 @@ class Panel(dict[str, list[str]]):
     def of(cls, markers: Lists) -> Self:
         return markers if isinstance(markers, cls) else cls(markers)
 
+    @classmethod
+    def of_reports(cls, reports: pd.DataFrame) -> Self:
+        """Every type of a database, with its most reported genes first."""
+        counts = reports[~reports["lacks"]].groupby(["type", "gene"], sort=False).size()
+        lists: dict[str, list[str]] = {}
+        for name, gene in counts.sort_values(ascending=False, kind="stable").index:
+            lists.setdefault(name, []).append(gene)
+        return cls(dict(sorted(lists.items())), reports=reports)
+
+    def ontology_ids(self, *, of_reports: bool) -> dict[str, str]:
+        """Every type that a method can be given, with the id from its database or else ""."""
+        ids = dict.fromkeys(self, "")
+        if self.reports is not None:
+            given = dict(zip(self.reports["type"], self.reports["ontology_id"], strict=True))
+            ids = given if of_reports else {name: given.get(name, "") for name in ids}
+        for panel in self.by_species.values():
+            own = panel.ontology_ids(of_reports=of_reports)
+            ids |= {name: term or ids.get(name, "") for name, term in own.items()}
+        return ids
+
     def as_json(self) -> dict[str, Any]:
         return {
             "lists": dict(self),

@@ -163,11 +163,11 @@ def _of_one_species(rows: pd.DataFrame, database: Database | None, spec: MarkerS
     least, most = database.sizes if database else (1, None)
     has_own_sizes = bool(spec.min_markers or spec.max_markers)
     lists = _of_size(every, spec.min_markers or least, spec.max_markers or most, notes)
-    panel = Panel(lists, lacking, _reports(rows) if database and not has_own_sizes else None)
+    panel = Panel(lists, lacking, _reports(rows, least) if database and not has_own_sizes else None)
     return MarkerLists(panel, notes + case_notes(lists), _ontology_ids(rows, every), every)
 
 
-def _reports(rows: pd.DataFrame) -> pd.DataFrame:
+def _reports(rows: pd.DataFrame, least: int) -> pd.DataFrame:
     """CellMarker 2 has two levels of tissue, and the coarser is the one to choose from."""
     reports = rows.assign(
         gene=rows["gene"].str.strip(),
@@ -175,6 +175,8 @@ def _reports(rows: pd.DataFrame) -> pd.DataFrame:
         source=rows.get("source", ""),
         ontology_id=rows["type"].map(_ontology_ids(rows, rows["type"].unique())).fillna(""),
     )
+    if (reports["source"] == "").all():  # with sources, a short list can be a well-founded one
+        reports = reports[reports.groupby("type")["gene"].transform("nunique") >= least]
     columns = ["type", "gene", "lacks", "tissue", "source", "ontology_id", "is_asked_for"]
     return reports.loc[reports["gene"] != "", columns].drop_duplicates(ignore_index=True)
 

@@ -1,149 +1,146 @@
-"""MACA from counts to labels. `released` keeps the faults of the authors' package, 1.0.1."""
+"""`maca`: a sample of the cells is clustered and named, and every cell follows its likes in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from numbers import Integral, Real
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
-from annobench.errors import InputError, NotApplicableError, unknown_name
+from annobench.errors import NotApplicableError
+from annobench.genes.panel import Panel
 from annobench.methods.contract import STATUSES, Markers, Prediction
 from annobench.methods.maca import doubt
-from annobench.methods.maca.clusterings import cluster
-from annobench.methods.maca.consensus import label_clusters, vote
-from annobench.methods.maca.scores import SCORES, Scores, specific
-from annobench.methods.steps.marker_sets import MarkerSets, without_repeats
+from annobench.methods.maca.clusterings import unit_rows
+from annobench.methods.maca.consensus import vote
+from annobench.methods.maca.evidence import Scorer, entries_of, weighted
+from annobench.methods.maca.settings import NEIGHBOURS, RESOLUTIONS, Settings
+from annobench.methods.maca.tissues import Survey
+from annobench.methods.steps.neighbours import nearest
+from annobench.support.notes import counted, some
 
-RESOLUTIONS = (1, 1.5, 2)
-NEIGHBOURS = (3, 5, 10)
-LEAST_MARKERS = 5
-SURE_SHARE = 0.75  # the paper suggests 7 of the 9 votes
-RELEASED_MOST_MARKERS = 300
-RELEASED_LEAST_WINS = 5
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """Cells x types, for the types that have enough markers in the data."""
-
-    types: pd.Index
-    scores: np.ndarray  # on which cells are clustered
-    decision: np.ndarray  # on which they are labelled
+FOLLOWED_CELLS = 5
+# A type can be too rare to have a cluster in the sample. So a cell keeps its own best type where
+# it scores under the first part of that for its cluster's, and has the second part of the usual
+# cell's best score.
+CONTRADICTED, CLEAR_SCORE = 0.25, 0.5
 
 
-def released_decision(scores: Scores, sizes: np.ndarray) -> np.ndarray:
-    """Weight the scores unless that leaves fewer types winning at least five cells."""
+class Maca:
+    """Fitted on a sample of the query. A cell's answer then depends on no cell outside it."""
 
-    def winning_types(decision: np.ndarray) -> int:
-        return int((np.bincount(decision.argmax(axis=1)) >= RELEASED_LEAST_WINS).sum())
+    def __init__(
+        self,
+        markers: Markers,
+        sample: AnnData,
+        score: str = "pliner",
+        consensus_threshold: float = 0.5,
+        min_votes: int = 1,
+        resolutions: Sequence[float] = RESOLUTIONS,
+        neighbours: Sequence[int] = NEIGHBOURS,
+        reject: bool = False,
+        seed: int = 0,
+    ) -> None:
+        settings = Settings(score, consensus_threshold, min_votes, resolutions, neighbours, seed)
+        if not sample.n_obs:
+            raise NotApplicableError("no query cell has a count")
+        self.genes = np.arange(sample.n_vars)  # all of them make up a cell's total
+        self._settings, self._reject = settings, reject
+        self._values = {"values": sample.uns.get("values")}
+        panel = Panel.of(markers)
+        survey = None if panel.reports is None else Survey(panel.reports, sample, seed)
+        entries = survey.entries if survey else weighted(entries_of(panel), sample.var_names)
+        self._scorer = Scorer(entries, sample, score, survey.stand_ins if survey else None)
+        self.notes = survey.notes if survey else _left_out_notes(panel, self._scorer.types)
+        self._name_sample(sample, survey)
 
-    # The package gets 0 / 0 for a type without markers, and that wins every cell.
-    weighted = np.where(sizes > 0, scores.weighted, np.nan)
-    return weighted if winning_types(weighted) >= winning_types(scores.values) else scores.values
-
-
-def weigh_evidence(markers: Markers, query: AnnData, score: str, released: bool) -> Evidence:
-    """Score every cell for every usable type."""
-    if not released:
-        markers = without_repeats(markers)
-    sets = MarkerSets.find(markers, query.var_names)
-    if released:
-        kept = (sets.sizes >= LEAST_MARKERS) & (sets.sizes <= RELEASED_MOST_MARKERS)
-        enough = f"{LEAST_MARKERS} to {RELEASED_MOST_MARKERS} of its markers"
-    else:
-        listed = np.array([len(genes) for genes in markers.values()])
-        kept = sets.sizes >= np.clip(listed / 2, 1, LEAST_MARKERS)
-        enough = f"{LEAST_MARKERS} of its markers, or half of them,"
-    if not kept.any():
-        raise NotApplicableError(
-            f"no cell type has {enough} among the query's genes "
-            f"({', '.join(query.var_names[:3])}, ...); check the species and the kind of gene name"
-        )
-    scores = SCORES[score](query, sets)
-    types = pd.Index(list(markers))[kept]
-    if released:
-        decision = released_decision(scores, sets.sizes)[:, kept]
-    elif score == "pliner":
-        usable = {name: markers[name] for name in types}
-        decision = specific(query, MarkerSets.find(usable, query.var_names))
-    else:
-        decision = scores.weighted[:, kept]
-    return Evidence(types, scores.values[:, kept], decision)
-
-
-def _as_list(values: Sequence | float) -> list:
-    return np.atleast_1d(np.array(values, dtype=object)).tolist()
-
-
-def _check(
-    score: str, threshold: float, min_votes: int, resolutions: list, neighbours: list
-) -> None:
-    if score not in SCORES:
-        raise InputError(unknown_name("score", str(score), SCORES))
-    if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
-        raise InputError(f"consensus_threshold must be a share from 0 to 1, not {threshold!r}")
-    if not resolutions or not all(isinstance(one, Real) and one > 0 for one in resolutions):
-        raise InputError(f"resolutions must be positive numbers, not {resolutions}")
-    if not neighbours or not all(isinstance(one, Integral) and int(one) > 1 for one in neighbours):
-        raise InputError(f"neighbours must be whole numbers from 2 up, not {neighbours}")
-    n_trials = len(resolutions) * len(neighbours)
-    if min_votes not in range(1, n_trials + 1):
-        raise InputError(
-            f"min_votes must be a whole number from 1 to {n_trials}, the number of clusterings, "
-            f"not {min_votes!r}"
-        )
-
-
-def annotate(
-    markers: Markers,
-    query: AnnData,
-    score: str = "pliner",
-    consensus_threshold: float = 0.5,
-    min_votes: int = 1,
-    resolutions: Sequence[float] = RESOLUTIONS,
-    neighbours: Sequence[int] = NEIGHBOURS,
-    released: bool = False,
-    reject: bool = False,
-    seed: int = 0,
-) -> Prediction:
-    """The label that most clusterings agree on. The confidence is its share of their votes.
-
-    With `reject`, a novel cell has no label.
-    """
-    resolutions, neighbours = _as_list(resolutions), _as_list(neighbours)
-    _check(score, consensus_threshold, min_votes, resolutions, neighbours)
-    evidence = weigh_evidence(markers, query, score, released)
-
-    # The package gives a cell that expresses no marker the first type in the list.
-    scored = evidence.scores.any(axis=1) | released
-    trials = np.full((query.n_obs, len(resolutions) * len(neighbours)), -1)
-    support = np.zeros(query.n_obs)
-    if scored.any():
-        clusterings = cluster(evidence.scores[scored], resolutions, neighbours, seed)
+    def _name_sample(self, sample: AnnData, survey: Survey | None) -> None:
+        evidence = self._scorer(sample)
+        scored = evidence.decision.any(axis=1) & evidence.scores.any(axis=1)
+        self._points = unit_rows(evidence.scores[scored])
+        self._faint_scores = np.zeros(1)
+        if not scored.any():
+            return
         decision = evidence.decision[scored]
-        trials[scored] = label_clusters(decision, clusterings, consensus_threshold, released)
-        if not released:
-            listed = np.array([len(markers[name]) for name in evidence.types])
-            trials = doubt.joined_names(vote(trials)[0], evidence.decision, listed)[trials]
-            support[scored] = doubt.support(vote(trials[scored])[0], decision, clusterings)
-    winners, votes = vote(trials)
+        clusterings, trials = self._settings.trials(
+            evidence.scores[scored], decision, released=False
+        )
+        self._joined = doubt.joined_names(vote(trials)[0], decision, self._scorer.listed)
+        self._trials = self._joined[trials]
+        labels = vote(self._trials)[0]
+        support = doubt.support(labels, decision, clusterings)
+        self._faint_scores = doubt.faint_scores(labels, decision)
+        self._clear_score = CLEAR_SCORE * np.median(decision.max(axis=1))
+        is_far_fetched = has_rival = np.zeros(len(labels), bool)
+        if survey:
+            names = evidence.types[np.where(labels >= 0, labels, decision.argmax(axis=1))]
+            middle = clusterings[len(clusterings) // 2]
+            is_far_fetched, has_rival = survey.doubts(names, middle, np.flatnonzero(scored))
+        self._doubts = np.column_stack([support, is_far_fetched, has_rival])
 
-    names = np.array([*evidence.types, None], dtype=object)
-    label1 = names[np.where(scored, evidence.decision.argmax(axis=1), -1)]
-    details = pd.DataFrame({"votes": votes, "label1": label1})
-    confidence = np.where(winners >= 0, votes / trials.shape[1], 0)
-    is_novel = (support < doubt.NOVEL) & (winners >= 0) & (not released)
-    if not released:
-        is_doubtful = (support < doubt.DOUBTFUL) | (confidence < SURE_SHARE) | (votes < min_votes)
-        status = np.select([~scored, is_novel, is_doubtful], [3, 2, 1], 0)
-        details["nearest"] = np.where(winners >= 0, names[winners], label1)
-        details["novelty"] = 1 - support
-        details["status"] = pd.Categorical.from_codes(status, STATUSES)
-    return Prediction(
-        labels=names[np.where((votes >= min_votes) & ~(is_novel & reject), winners, -1)],
-        confidence=confidence,
-        scores=pd.DataFrame(evidence.decision, columns=evidence.types),
-        details=details,
-    )
+    def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame | None = None) -> Prediction:
+        """The label that most clusterings agree on. The confidence is its share of their votes."""
+        evidence = self._scorer(AnnData(counts, uns=self._values))
+        scored = (evidence.decision.max(axis=1) > 0) & (len(self._points) > 0)
+        trials = np.full((len(scored), self._settings.n_clusterings), -1)
+        doubts, stands_alone = np.zeros((len(scored), 3)), np.zeros(len(scored), bool)
+        if scored.any():
+            followed, doubts[scored] = self._follow(evidence.scores[scored])
+            trials[scored] = self._unless_contradicted(followed, evidence.decision[scored])
+            stands_alone[scored] = vote(trials[scored])[0] != vote(followed)[0]
+        support, is_far_fetched, has_rival = doubts[:, 0], *(doubts[:, 1:] > 1 / 2).T
+        winners, votes = vote(trials)
+        confidence = np.where(winners >= 0, votes / trials.shape[1], 0)
+        has_votes = votes >= self._settings.min_votes
+        is_novel = (support < doubt.NOVEL_SUPPORT) & (winners >= 0) & ~stands_alone
+        is_founded = (support >= doubt.DOUBTFUL_SUPPORT) & ~is_far_fetched & ~stands_alone
+        own_score = evidence.decision[np.arange(len(winners)), winners]
+        is_founded &= own_score >= self._faint_scores[winners]
+        is_sure = is_founded & ~has_rival & has_votes & (confidence >= doubt.SURE_SHARE)
+        cases = {"empty": ~scored, "novel": is_novel, "sure": is_sure}
+        status = np.select(
+            list(cases.values()), list(map(STATUSES.index, cases)), STATUSES.index("doubtful")
+        )
+        names = np.array([*evidence.types, None], dtype=object)
+        label1 = names[np.where(scored, evidence.decision.argmax(axis=1), -1)]
+        details = {
+            "votes": votes,
+            "label1": label1,
+            "nearest": np.where(winners >= 0, names[winners], label1),
+            "novelty": 1 - support,
+            "status": pd.Categorical.from_codes(status, STATUSES),
+        }
+        shares = doubt.shares_of_belief(evidence.decision) * is_founded[:, None]
+        return Prediction(
+            labels=names[np.where(has_votes & ~(is_novel & self._reject), winners, -1)],
+            confidence=confidence,
+            scores=pd.DataFrame(evidence.decision, columns=evidence.types),
+            details=pd.DataFrame(details),
+            probabilities=pd.DataFrame(shares, columns=evidence.types),
+        )
+
+    def _follow(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The type in each clustering, and the doubts, of each cell's likes in the sample.
+
+        Nearer cells count for more, so a cell of the sample follows itself.
+        """
+        count = min(FOLLOWED_CELLS, len(self._points))
+        followed, distances = nearest(unit_rows(scores), self._points, count)
+        weights = 1 / (distances[:, :, None] + doubt.TINY)
+        weights /= weights.sum(axis=1, keepdims=True)
+        theirs = self._trials[followed]
+        backing = sum(weights[:, [one]] * (theirs == theirs[:, [one]]) for one in range(count))
+        trials = np.take_along_axis(theirs, np.argmax(backing, axis=1)[:, None], axis=1)[:, 0]
+        return trials, (weights * self._doubts[followed]).sum(axis=1)
+
+    def _unless_contradicted(self, trials: np.ndarray, decision: np.ndarray) -> np.ndarray:
+        best, own = decision.max(axis=1, keepdims=True), self._joined[decision.argmax(axis=1)]
+        is_contradicted = np.take_along_axis(decision, trials, axis=1) < CONTRADICTED * best
+        is_contradicted &= (best >= self._clear_score) & (trials >= 0)
+        return np.where(is_contradicted, own[:, None], trials)
+
+
+def _left_out_notes(markers: Markers, types: pd.Index) -> list[str]:
+    left_out = [name for name in markers if name not in types]
+    text = f"MACA left out {counted(len(left_out), 'cell type')} with too few markers in the data"
+    return [f"{text}: {some(left_out, 20)}."] if left_out else []

@@ -1,5 +1,7 @@
 maca:
-  python: annobench.methods.maca.method:annotate
+  python: annobench.methods.maca.method:Maca
+  in_blocks: sampled
+  takes_panel: true
   needs: markers
   tool: maca
   random: true
@@ -14,12 +16,11 @@ maca:
       min_votes: 1
       resolutions: [1, 1.5, 2]
       neighbours: [3, 5, 10]
-    released: false
     reject: false
   citation: &citation "Xu et al. 2022, Bioinformatics 38:1756"
 
 maca-released:
-  python: annobench.methods.maca.method:annotate
+  python: annobench.methods.maca.released:annotate
   needs: markers
   tool: maca
   random: true
@@ -27,5 +28,5 @@ maca-released:
   implementation: port
   packages: [igraph, numba]
   keeps_empty_lists: true  # one such list switches the weighting off
-  params: {<<: *params, released: true}
+  params: *params
   citation: *citation

@@ -15,7 +15,6 @@ BLOCK_CELLS = 4096
 BACKGROUND_QUANTILE = 0.95
 BACKGROUND_SHARE = 0.25
 AUCELL_TOP_SHARE = 0.05
-SHARED_GENE_POWER = 0.25
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,8 @@ def _scale_rows(part: sparse.csr_matrix, divisors: np.ndarray) -> None:
 
 
 def _log_normalised(cells: AnnData, rows: slice, columns: np.ndarray | slice) -> sparse.csr_matrix:
-    whole = cells.X[rows]
+    is_every_cell = rows == slice(0, cells.n_obs)  # as in a block of a query, which needs no copy
+    whole = cells.X if is_every_cell else cells.X[rows]
     part = whole[:, columns]
     if not is_aligned(cells):
         _scale_rows(part, cell_totals(whole) / SIZE_FACTOR)
@@ -44,7 +44,8 @@ def _log_normalised(cells: AnnData, rows: slice, columns: np.ndarray | slice) ->
     return part
 
 
-def _marker_blocks(cells: AnnData, sets: MarkerSets) -> list[sparse.csr_matrix]:
+def marker_blocks(cells: AnnData, sets: MarkerSets) -> list[sparse.csr_matrix]:
+    """The markers' log-normalised values, in blocks of cells."""
     return map_threads(
         lambda rows: _log_normalised(cells, rows, sets.columns), blocks(cells.n_obs, BLOCK_CELLS)
     )
@@ -65,42 +66,50 @@ def _gene_quantiles(parts: list[sparse.csc_matrix], detected: np.ndarray) -> np.
     return quantiles
 
 
+def rarities(parts: list[sparse.csr_matrix]) -> np.ndarray:
+    """The IDF of TF-IDF: higher for a gene that few cells express."""
+    n_cells = sum(part.shape[0] for part in parts)
+    return np.log((1 + n_cells) / (1 + _detected(parts))) + 1
+
+
+def _detected(parts: list[sparse.spmatrix]) -> np.ndarray:
+    return np.sum([part.getnnz(axis=0) for part in parts], axis=0)
+
+
+def to_tf_idf(part: sparse.csr_matrix, rarity: np.ndarray) -> sparse.csr_matrix:
+    """In place, with each cell scaled to length 1."""
+    part.data *= rarity[part.indices]
+    _scale_rows(part, np.sqrt(cell_totals(with_values(part, part.data**2))))
+    return part
+
+
+def with_values(part: sparse.csr_matrix, values: np.ndarray) -> sparse.csr_matrix:
+    return sparse.csr_matrix((values, part.indices, part.indptr), part.shape)
+
+
+def backgrounds(parts: list[sparse.csc_matrix]) -> np.ndarray:
+    """For each gene, the TF-IDF value up to which it counts as not expressed."""
+    return BACKGROUND_SHARE * _gene_quantiles(parts, _detected(parts))
+
+
 def pliner(cells: AnnData, sets: MarkerSets) -> Scores:
     """The sum of the markers' TF-IDF values, each gene's background set to zero."""
-    parts = _marker_blocks(cells, sets)
-    detected = np.sum([part.getnnz(axis=0) for part in parts], axis=0)
-    rarity = np.log((1 + cells.n_obs) / (1 + detected)) + 1
+    parts = marker_blocks(cells, sets)
+    rarity = rarities(parts)
 
-    def to_tf_idf(number: int) -> None:
-        part = parts[number]
-        part.data *= rarity[part.indices]
-        _scale_rows(part, np.sqrt(cell_totals(part.power(2))))
-        parts[number] = part.tocsc()
+    def convert(number: int) -> None:
+        parts[number] = to_tf_idf(parts[number], rarity).tocsc()
 
-    map_threads(to_tf_idf, range(len(parts)))
-    background = BACKGROUND_SHARE * _gene_quantiles(parts, detected)
+    map_threads(convert, range(len(parts)))
+    background = backgrounds(parts)
     for part in parts:
         part.data[part.data <= np.repeat(background, np.diff(part.indptr))] = 0
     return Scores(sets.sums(parts), sets.expressed_share(parts))
 
 
-def specific(cells: AnnData, sets: MarkerSets) -> np.ndarray:
-    """The markers' squared TF-IDF values, over the root of their number.
-
-    Squares let a few strong markers outweigh many faint ones. A gene of many lists counts less.
-    """
-    parts = _marker_blocks(cells, sets)
-    detected = np.sum([part.getnnz(axis=0) for part in parts], axis=0)
-    rarity = np.log((1 + cells.n_obs) / (1 + detected)) + 1
-    weights = sets.membership.sum(axis=1).A1 ** -SHARED_GENE_POWER
-    for part in parts:
-        part.data = part.data**2 * (rarity**2 * weights).astype(np.float32)[part.indices]
-    return sets.sums(parts) / np.sqrt(weights**2 @ sets.membership).astype(np.float32)
-
-
 def cim(cells: AnnData, sets: MarkerSets) -> Scores:
     """The markers' total expression, times the share of them that is expressed."""
-    parts = _marker_blocks(cells, sets)
+    parts = marker_blocks(cells, sets)
     return Scores(sets.sums(parts) * sets.expressed_share(parts))
 
 
