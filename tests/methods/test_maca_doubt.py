@@ -33,8 +33,9 @@ def test_only_the_type_without_a_list_is_novel():
     missing, listed = cells.obs[truth == 3], cells.obs[truth < 3]
     # Clusters go by the direction of the scores, so a few such cells join a listed type's.
     assert (missing["maca_status"] == "novel").mean() > 0.8
+    assert not (missing["maca_status"] == "sure").any()
     assert missing["maca"][missing["maca_status"] == "novel"].isna().all()
-    assert not (listed["maca_status"] == "novel").any()
+    assert (listed["maca_status"] == "sure").all()
     assert list(listed["maca"]) == [f"type {one}" for one in truth[truth < 3]]
 
 
