@@ -30,6 +30,16 @@ OWN_TERMS = {
     "Tem/Trm cytotoxic T cells": "CL:0000625",
     "Trm cytotoxic T cells": "CL:0000625",
     "MAIT cells": "CL:0000625",
+    "Memory CD4+ cytotoxic T cells": "CL:0000624",
+    **dict.fromkeys(["CD8a/a", "CD8a/b(entry)"], "CL:0000625"),
+    "Treg(diff)": "CL:0000815",
+    **dict.fromkeys(["Cycling T cells", "NKT cells", "T(agonist)"], "CL:0000084"),
+    **dict.fromkeys(["Cycling NK cells", "Transitional NK"], "CL:0000623"),
+    **dict.fromkeys(
+        ["Transitional B cells", "Proliferative germinal center B cells"], "CL:0000236"
+    ),
+    **dict.fromkeys(["Cycling monocytes", "Mono-mac", "Monocyte precursor"], "CL:0000860"),
+    **dict.fromkeys(["Cycling DCs", "Transitional DC"], "CL:0000990"),
     "Megakaryocytes/platelets": "CL:0000233",
     **dict.fromkeys(["HSC/MPP", "CMP", "GMP", "MEMP", "ELP", "Early MK"], "CL:0008001"),
     **dict.fromkeys(["Neutrophil-myeloid progenitor", "Early lymphoid/T lymphoid"], "CL:0008001"),
@@ -68,7 +78,7 @@ class ReadyModel:
         with path.open("rb") as file:
             stored = _ArraysOnly(file).load()
         classifier, scaler = LogisticRegression(), StandardScaler()
-        for name in ("classes_", "coef_", "intercept_", "features"):
+        for name in ("classes_", "coef_", "intercept_", "features", "n_features_in_"):
             setattr(classifier, name, getattr(stored["Model"], name))
         for name in ("mean_", "var_", "scale_", "n_features_in_"):
             setattr(scaler, name, getattr(stored["Scaler_"], name))

@@ -15,6 +15,7 @@ from annobench.support.notes import some
 COLUMNS = ["reference", "label", "cells", "common_name", "ontology_id", "evidence"]
 SEPARATOR = " | "  # between the finer names that share a coarse type's cells
 LEAST_AGREEMENT = 0.75  # of a type's cells must be nearest to the types that it is said to be
+LEAST_NAMED_AGREEMENT = 0.5  # where the ontology says so too
 
 Type = tuple[str, str]  # a reference's name, and its label
 
@@ -82,7 +83,7 @@ class _Matcher:
             for label, term in self.ontology.terms_of(x for k, x in self.sizes if k == key).items()
         }
         self.groups = {one: [one] for one in self.sizes}  # the first of each gives the name
-        self.evidence = dict.fromkeys(self.sizes, "no other reference has it")
+        self.evidence: dict[Type, str] = {}
         self.finer: dict[Type, list[Type]] = {}
         self._resemblances: dict[tuple[str, str], Resemblance] = {}
 
@@ -129,8 +130,16 @@ class _Matcher:
             parts = self.finer.get(one, [one])
             name = SEPARATOR.join(self.groups[part][0][1] for part in parts)
             terms = (self.terms[member] for member in self.groups[one])
-            rows.append((*one, size, name, next(filter(None, terms), None), self.evidence[one]))
+            rows.append((*one, size, name, next(filter(None, terms), None), self._evidence(one)))
         return pd.DataFrame(rows, columns=COLUMNS)
+
+    def _evidence(self, one: Type) -> str:
+        if one in self.evidence:
+            return self.evidence[one]
+        for other in (other for other in self.sizes if other[0] != one[0]):
+            if len(self.groups[other]) == 1 and self._relation(other, one) == "descendant":
+                return f"a kind of {other[1]!r}, by the Cell Ontology"
+        return "no other reference has it"
 
     def _pairs_with_equal(self, keys: Mapping[Type, str | None]) -> Iterator[tuple[Type, Type]]:
         """Leaving out any key that two types of one reference share."""
@@ -169,7 +178,7 @@ class _Matcher:
         sides = (one, other), (other, one)
         return all(
             (found := self._resemblance(a[0], b[0])).shares.loc[a[1], b[1]] >= LEAST_AGREEMENT
-            and found.keeps_markers(a[1], [b[1]])
+            and found.holds(a[1], b[1])
             for a, b in sides
         )
 
@@ -180,13 +189,14 @@ class _Matcher:
             for other in self._unmatched(theirs, one[0])
             if self._relation(one, other) not in ("unrelated", "ancestor")
             and self._resemblance(theirs, one[0]).shares.loc[other[1], one[1]]
-            >= (0.5 if self._is_below(other, one) else LEAST_AGREEMENT)
+            >= (LEAST_NAMED_AGREEMENT if self._is_below(other, one) else LEAST_AGREEMENT)
+            and self._resemblance(one[0], theirs).holds(one[1], other[1])
         ]
         if len(parts) < 2:
             return []
         found, labels = self._resemblance(one[0], theirs), [label for _, label in parts]
         is_covered = found.shares.loc[one[1], labels].sum() >= LEAST_AGREEMENT
-        return parts if is_covered and found.keeps_markers(one[1], labels) else []
+        return parts if is_covered else []
 
     def _resemblance(self, own: str, theirs: str) -> Resemblance:
         if (own, theirs) not in self._resemblances:

@@ -10,8 +10,9 @@ from scipy import sparse
 
 TOTAL = 10_000
 MARKERS_PER_TYPE = 50
-TOP_MARKERS = 5
-LACKING_FOLD = 8  # a type lacks a marker if it has so many times less of it
+TOP_MARKERS = 10
+# Between studies, one type's markers differ less than this: the best of them, and their median.
+MOST_FOLD_OF_BEST, MOST_USUAL_FOLD = 20, 5
 LEAST_SAME_TYPES = 2  # from which the two platforms' bias for each gene is estimated
 CLEAR_SHARE = 0.5  # of a coarse type's cells get a finer name; the less clear ones are left out
 
@@ -30,20 +31,30 @@ class Resemblance:
             self._their_means *= (sides[0].mean() + 1) / (sides[1].mean() + 1)
 
     @cached_property
+    def _nearest(self) -> np.ndarray:
+        types = self._their_means.index
+        return np.asarray(types)[self._likeness(np.arange(len(self._labels)), types).argmax(axis=1)]
+
+    @cached_property
     def shares(self) -> pd.DataFrame:
         """Our types by theirs: the share of the cells that is nearest to each."""
-        types = self._their_means.index
-        nearest = types[self._likeness(np.arange(len(self._labels)), types).argmax(axis=1)]
-        table = pd.crosstab(np.asarray(self._labels), np.asarray(nearest), normalize="index")
-        return table.reindex(columns=types, fill_value=0)
+        table = pd.crosstab(np.asarray(self._labels), self._nearest, normalize="index")
+        return table.reindex(columns=self._their_means.index, fill_value=0)
 
-    def keeps_markers(self, ours: str, theirs: Sequence[str]) -> bool:
-        """Two types that no other reference has are often nearest to each other, and yet differ."""
-        levels = np.log1p(self._our_means)
-        others = levels.drop(ours) if len(levels) > 1 else np.log1p(self._their_means)
-        markers = (levels.loc[ours] - others.median()).nlargest(TOP_MARKERS).index
-        found = self._their_means.loc[list(theirs), markers].max()
-        return bool(((found + 1) * LACKING_FOLD > self._our_means.loc[ours, markers]).all())
+    def holds(self, ours: str, theirs: str) -> bool:
+        """Whether the cells of our type that are nearest to theirs do have its markers.
+
+        Two types that no other reference has are often nearest to each other, and yet differ.
+        """
+        rows = np.flatnonzero((self._labels == ours) & (self._nearest == theirs))
+        if not len(rows):
+            return False
+        levels = np.log1p(self._their_means)
+        others = levels.drop(theirs) if len(levels) > 1 else np.log1p(self._our_means)
+        markers = (levels.loc[theirs] - others.median()).nlargest(TOP_MARKERS).index
+        found = np.ravel(self._cells[rows][:, markers].mean(axis=0))
+        folds = self._their_means.loc[theirs, markers].to_numpy() / (found + 1)
+        return bool(folds[0] < MOST_FOLD_OF_BEST and np.median(folds) < MOST_USUAL_FOLD)
 
     def clear_choices(self, rows: np.ndarray, types: Sequence[str]) -> np.ndarray:
         """For each of these cells the nearest of those types, or None where that is close."""
