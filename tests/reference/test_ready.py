@@ -17,8 +17,10 @@ from annobench.cli.main import main
 from annobench.errors import InputError
 from annobench.genes.orthologues import orthologue_pairs
 from annobench.io import transfer
+from annobench.io.sources import Source
 from annobench.labels.ontology import cell_ontology
 from annobench.reference.ready import catalogue as module
+from annobench.reference.ready import gene_ids
 from annobench.reference.ready.catalogue import catalogue
 from annobench.reference.ready.matching import DIVISION_GENES
 from annobench.reference.ready.profiles import load
@@ -184,11 +186,15 @@ def test_a_file_that_cannot_be_had_is_named(offered):
         labelled(cells_of(LUNG), reference="human-liver")
 
 
-def test_ids_alone_are_refused_with_the_remedy(offered):
-    cells = cells_of(LUNG)
-    cells.var_names = [f"ENSG{n:011}" for n in range(cells.n_vars)]
-    with pytest.raises(InputError, match="Add a gene column `symbol`"):
-        labelled(cells)
+def test_genes_with_only_ids_get_their_symbols(offered, monkeypatch):
+    cells, ids = cells_of(LUNG), [f"ENSG{n:011}" for n in range(len(GENES))]
+    cells.var_names = [f"{one}.3" for one in ids]
+    columns = {"human_symbol": GENES, "human_ensembl": ids, "symbol": "x", "ensembl": "FBgn1"}
+    rdata.write_rda(offered / "ids.rda", {"orthologs_df": pd.DataFrame(columns, dtype=object)})
+    checksum = hashlib.sha256((offered / "ids.rda").read_bytes()).hexdigest()
+    monkeypatch.setattr(gene_ids, "GENE_IDS", Source(file="ids.rda", sha256=checksum))
+    assert is_right(labelled(cells))
+    assert is_right(labelled(cells))  # from the cache
 
 
 def test_the_commands_list_fetch_and_label(offered, tmp_path, capsys, monkeypatch):

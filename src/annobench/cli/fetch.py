@@ -10,6 +10,7 @@ from annobench.errors import InputError
 from annobench.io.download import FILES_VARIABLE, fetch_to
 from annobench.io.sources import Source, catalogue_entries
 from annobench.reference.ready.catalogue import catalogue
+from annobench.reference.ready.gene_ids import GENE_IDS
 from annobench.support.notes import counted
 
 
@@ -41,8 +42,9 @@ def _files_of(study: Study, name: str) -> list[Source]:
     if (dataset := study.dataset(name)) and dataset.catalogue:
         return catalogue_entries()[dataset.catalogue].sources
     known = catalogue()
-    tissues = [one for one in known.tissues.values() if one.species == name] or [known.tissue(name)]
-    return [file.download for tissue in tissues for file in known.files_of(tissue)]
+    of_species = [one for one in known.tissues.values() if one.species == name]
+    files = [file for one in of_species or [known.tissue(name)] for file in known.files_of(one)]
+    return [file.download for file in files] + [GENE_IDS] * bool(of_species)
 
 
 def _sources_of(study: Study) -> list[Source]:

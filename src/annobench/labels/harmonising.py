@@ -16,6 +16,7 @@ COLUMNS = ["reference", "label", "cells", "common_name", "ontology_id", "evidenc
 SEPARATOR = " | "  # between the finer names that share a coarse type's cells
 LEAST_AGREEMENT = 0.75  # of a type's cells must be nearest to the types that it is said to be
 LEAST_NAMED_AGREEMENT = 0.5  # where the ontology says so too
+MIXTURE_SHARE = 0.1  # a type with so many cells of a second type is a mixture of the two
 
 Type = tuple[str, str]  # a reference's name, and its label
 
@@ -179,6 +180,11 @@ class _Matcher:
         return all(
             (found := self._resemblance(a[0], b[0])).shares.loc[a[1], b[1]] >= LEAST_AGREEMENT
             and found.holds(a[1], b[1])
+            and not any(
+                found.shares.loc[a[1], rival[1]] >= MIXTURE_SHARE and found.holds(a[1], rival[1])
+                for rival in self._unmatched(b[0], a[0])
+                if rival != b
+            )
             for a, b in sides
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import yaml
 
 from annobench.errors import close_names
-from annobench.labels.ontology import CellOntology, plain
+from annobench.labels.ontology import CellOntology, plain, wording
 from annobench.support.notes import some
 
 
@@ -19,7 +19,8 @@ def disagreements(types: Mapping[str, list[str]], ontology: CellOntology) -> Ite
             free = [
                 one for one in known if one.casefold() not in {label.casefold() for label in own}
             ]
-            if renames := {one: to for one in new if (to := _partner(one, free, known, ontology))}:
+            partners = {one: _partner(one, own, free, known, ontology) for one in new}
+            if renames := {one: to for one, to in partners.items() if to}:
                 typed = yaml.safe_dump(
                     renames, default_flow_style=True, allow_unicode=True, width=1e6
                 )
@@ -28,11 +29,13 @@ def disagreements(types: Mapping[str, list[str]], ontology: CellOntology) -> Ite
         known += own
 
 
-def _partner(name: str, free: list[str], known: list[str], ontology: CellOntology) -> str | None:
+def _partner(
+    name: str, own: list[str], free: list[str], known: list[str], ontology: CellOntology
+) -> str | None:
     """By the same words, the same term of the Cell Ontology, or else a close spelling."""
-    term = ontology.find(name, {})[0]
-    same = [one for one in known if plain(one) == plain(name)]
-    same += [one for one in known if term and ontology.find(one, {})[0] == term]
+    terms = ontology.terms_of(known) | ontology.terms_of(own)
+    same = [one for one in known if wording(one) == wording(name)]
+    same += [one for one in known if terms[name] and terms[one] == terms[name]]
     # Two terms that differ are two types, however alike their names: CD4 and CD8 T cells.
-    close = (one for one in close_names(name, free) if not (term and ontology.find(one, {})[0]))
-    return next(iter([*same, *close]), None)
+    spelled = {plain(one): one for one in free if not (terms[name] and terms[one])}
+    return next(iter([*same, *map(spelled.get, close_names(plain(name), spelled))]), None)

@@ -33,6 +33,7 @@ class ProfileFile(Section):
     study: str
     species: str
     logged: bool = False
+    label: str | None = None  # a file of single cells is averaged by this column
     types: dict[str, list[str]]  # our name -> the file's columns
 
     @property
@@ -93,7 +94,7 @@ class Catalogue:
 
     def credit(self, files: list[ProfileFile]) -> str:
         studies = "; ".join(dict.fromkeys(self.studies[one.study] for one in files))
-        return f"{studies}. Averaged in {_collections(files)}. Names and terms are model-labelled."
+        return f"{studies}. From {_collections(files)}. Names and terms are model-labelled."
 
 
 @cache

@@ -10,10 +10,11 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.errors import InputError, setting
-from annobench.genes.names import ENSEMBL_ID, described_genes
+from annobench.genes.names import described_genes
 from annobench.genes.orthologues import orthologue_pairs, species_of
 from annobench.labels.ontology import cell_ontology
 from annobench.reference.ready.catalogue import Tissue, catalogue
+from annobench.reference.ready.gene_ids import KNOWN_IDS, symbols_by_id
 from annobench.reference.ready.matching import Cells, Groups, grouped
 from annobench.reference.ready.profiles import TOTAL, Library, gene_keys, joined
 from annobench.support.notes import some
@@ -53,12 +54,10 @@ def choose(
         raise InputError("no cell of the query has a count")
     if (species := species and species.lower()) not in (None, *_OF):
         raise InputError(f"there are ready-made references for the human and the mouse: {species}")
-    symbols = described_genes(sample.var)["symbol"]
-    if symbols.str.fullmatch(ENSEMBL_ID).mean() > 0.5:
-        raise InputError(
-            "the ready-made references name genes by symbol, and the query has only Ensembl ids. "
-            f"Add a gene column `symbol`, or give a {setting('reference')} with ids."
-        )
+    genes = described_genes(sample.var)
+    if has_only_ids := genes["symbol"].str.match(KNOWN_IDS).mean() > 0.5:
+        genes["symbol"] = genes["ensembl_id"].map(symbols_by_id(cache)).fillna(genes["symbol"])
+    symbols = genes["symbol"]
     typed = [tissue] if isinstance(tissue, str) else list(tissue or [])
     said = species or next((catalogue().tissues[one].species for one in typed if _is_name(one)), "")
     if not (species := said or _species_of(symbols)):
@@ -72,6 +71,11 @@ def choose(
     reasons = [] if said else [f"By its gene names the sample is {_OF[species]}."]
     reasons += [f"The ready-made reference {one.name} is used: {chosen[one]}." for one in chosen]
     reference = library.reference(list(chosen))
+    if has_only_ids:
+        ids = genes["ensembl_id"].groupby(gene_keys(symbols)).first()
+        reference.var["ensembl_id"] = ids.reindex(
+            gene_keys(reference.var_names), fill_value=""
+        ).array
     names = [one.name for one in chosen]
     if misfit := comparison.misfit(list(chosen)):
         reasons[-len(chosen) :] = [f"The labels are only the nearest types of {some(names)}."]

@@ -173,7 +173,7 @@ def _read_cached(path: Path) -> pd.DataFrame:
 
 
 def _cleaned(file: ProfileFile, path: Path, species: str) -> pd.DataFrame:
-    published = _read(path)
+    published = _averaged(path, file.label) if file.label else _read(path)
     names, columns = zip(*((n, c) for n, own in file.types.items() for c in own), strict=True)
     values = published[list(columns)].to_numpy(float)
     if file.logged:
@@ -204,6 +204,15 @@ def _read(path: Path) -> pd.DataFrame:
     objects = rdata.read_rda(path, default_encoding="latin1")
     table = objects.get("profile_matrix", next(iter(objects.values())))
     return table if isinstance(table, pd.DataFrame) else table.to_pandas()
+
+
+def _averaged(path: Path, label: str) -> pd.DataFrame:
+    from annobench.io.r_objects import read_r_counts
+
+    cells = read_r_counts(path, None)
+    shares = sparse.csr_matrix(cells.X.multiply(1 / cells.X.sum(axis=1)))
+    rows = cells.obs.groupby(label, observed=True).indices
+    return pd.DataFrame({k: np.ravel(shares[v].mean(0)) for k, v in rows.items()}, cells.var_names)
 
 
 def _unlogged(profile: np.ndarray) -> np.ndarray:

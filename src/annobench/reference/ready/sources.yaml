@@ -1,8 +1,8 @@
 # Files of mean profiles, each at a fixed commit. `types` gives our name for each profile that is
 # used, and the file's own. Our names are model-labelled, from the authors' names and each profile's
 # top genes. Where the two disagree the genes decide, and mixed or unclear profiles are left out.
-# `logged` files hold means of logarithms. Every file has been read from its real bytes; none has
-# been fetched from its address.
+# `logged` files hold means of logarithms, and one with a `label` holds single cells. Every file has
+# been read from its real bytes; none has been fetched from its address.
 collections:
   nanostring: &nanostring
     name: NanoString's CellProfileLibrary
@@ -21,6 +21,11 @@ collections:
     licence: none stated
     has_all_genes: true
     address: https://raw.githubusercontent.com/northstaratlas/atlas_landmarks/cc807add2738476bfc6f1a926d7d985e05888992
+  scgoclust: &scgoclust
+    name: scGOclust
+    licence: GPL-3
+    has_all_genes: true
+    address: https://raw.githubusercontent.com/Papatheodorou-Group/scGOclust/6c081b1fabd7ef787515935ecf4e841e45c7e0ed
 
 studies:
   census: Census of Immune Cells, Human Cell Atlas
@@ -975,6 +980,23 @@ sources:
       enteric neuron: [Neuron]
       smooth muscle cell: [Muscle.cell]
       fibroblast: [Stromal.cell.Dcn.high]
+  mca-stomach:
+    collection: *scgoclust
+    path: data/mmu_subset.rda
+    sha256: f0896a1e2237a36c60665716495243969dbc882cbe66c9341cddadb1af6e1ea6
+    study: mca
+    species: mouse
+    label: Idents.pbmc.
+    types:
+      gastric chief cell: [Chief cell_Chia1 high, Chief cell_Pgc high]
+      parietal cell: [Parietal cell_Atp4b high, Parietal cell_Pla2g1b high]
+      foveolar cell: [Pit cell_Gm26917 high, Pit cell_Krt20 high]
+      stomach mucous cell: [Proliferating epithelial cell_Ube2c high]
+      enteroendocrine cell: [Endocrine cell]
+      tuft cell: [Tuft cell]
+      squamous epithelial cell: [Squamous epithelium_Krt10 high, Epithelial cell_Cbr2 high]
+      fibroblast: [Fibroblast_Postn high]
+      smooth muscle cell: [Smooth muscle cell]
   mca-testis:
     collection: *nanostring
     path: Mouse/Adult/Testis_MCA.RData

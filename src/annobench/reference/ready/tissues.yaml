@@ -175,8 +175,8 @@ tissues:
     sources: [spleen]
     hallmarks: *lymphoid
   human-stomach:
-    about: Stomach, fetal nuclei
-    sources: [fetal-stomach]
+    about: Stomach, fetal nuclei, with the adult mouse's profiles
+    sources: [fetal-stomach, mca-stomach]
     hallmarks: *stomach
   human-testis:
     about: Testis
@@ -285,8 +285,8 @@ tissues:
     sources: [mca-spleen]
     hallmarks: *lymphoid
   mouse-stomach:
-    about: Stomach, embryonic day 14.5, with fetal human nuclei
-    sources: [mca-fetal-stomach, fetal-stomach]
+    about: Stomach, adult and embryonic
+    sources: [mca-fetal-stomach, mca-stomach]
     hallmarks: *stomach
   mouse-testis:
     about: Testis
