@@ -17,7 +17,7 @@ from annobench.genes.matching import match_genes
 from annobench.genes.names import described_genes
 from annobench.genes.pairing import Pair, measured_genes, pair_up, renamed, with_genes
 from annobench.io.blocks import CountBlocks
-from annobench.io.sampling import balanced_sample, content_keys, gene_weights, shuffled_rows
+from annobench.io.sampling import balanced_rows, content_keys, gene_weights, shuffled_rows
 from annobench.methods.contract import QUERY_COLUMNS, REFERENCE_COLUMNS, Markers
 from annobench.methods.record import MethodSpec
 
@@ -77,10 +77,13 @@ def prepare(
     seed: int = 1,
     embeddings: Iterable[str] = (),
     measured_alike: bool = False,
+    is_arranged: bool = False,
 ) -> Prepared:
     """Neither side is changed. Without a `spec`, all cells stay, in the order given.
 
     `measured_alike` says that a gene without counts was still measured, as in two parts of a file.
+    `is_arranged` says that the reference has its `reference_rows`, and the query is in the order of
+    `shuffled_rows`. That saves a copy of each, and the method is given the matrices themselves.
     """
     # A method that learns from a sample has no use for the genes that only other cells have.
     needs_all_genes = not (spec and spec.blocks == "sampled" and reference is not None)
@@ -90,7 +93,8 @@ def prepare(
         sample = with_genes(query.sample, measured_genes(query.sample, None, notes, counted))
         columns, rules = sample.var_names.get_indexer(query.sample.var_names), {}
     else:
-        reference = reference if spec is None else _chosen_cells(reference, spec)
+        if spec and not is_arranged:
+            reference = _chosen_cells(reference, spec)
         if measured_alike:
             pair = _renamed_only(reference, query.sample)
         else:
@@ -110,18 +114,31 @@ def prepare(
     if spec and (spec.fits or (spec.blocks == "cells" and query.n_obs > REFITTED_CELLS)):
         return Prepared(reference, markers, in_blocks, sample, rules, notes, columns)
     # The order is a part of some methods' randomness, so it follows the seed too.
-    rows = shuffled_rows(query.keys, seed) if spec else np.arange(query.n_obs)
-    cells = _gathered(in_blocks, sample, rows, embeddings)
+    counts = in_blocks.read(slice(0, query.n_obs), np.arange(sample.n_vars))
+    rows = np.arange(query.n_obs)
+    if spec and not is_arranged:
+        rows = shuffled_rows(query.keys, seed)
+        counts = counts[rows]
+    cells = _gathered(in_blocks, counts, sample, rows, embeddings)
     return Prepared(reference, markers, OneBlock(cells, rows), sample, rules, notes, columns)
 
 
-def _chosen_cells(reference: AnnData, spec: MethodSpec) -> AnnData:
+def reference_rows(
+    spec: MethodSpec, obs: pd.DataFrame, keys: np.ndarray, detected: np.ndarray
+) -> np.ndarray:
+    """The cells that a method learns from, in their order."""
     if spec.most_reference_cells:
-        return balanced_sample(reference, spec.most_reference_cells)
+        return balanced_rows(obs, keys, detected, spec.most_reference_cells)
+    return np.lexsort((obs["cell_type"].cat.codes, keys))
+
+
+def _chosen_cells(reference: AnnData, spec: MethodSpec) -> AnnData:
     keys = content_keys(reference.X, gene_weights(reference.var))
-    rows = np.lexsort((reference.obs["cell_type"].cat.codes, keys))
+    rows = reference_rows(spec, reference.obs, keys, np.diff(reference.X.indptr))
     obsm = {name: one[rows] for name, one in reference.obsm.items()}
     obs = reference.obs.iloc[rows].copy()
+    for name in obs.select_dtypes("category"):
+        obs[name] = obs[name].cat.remove_unused_categories()
     return AnnData(reference.X[rows], obs, reference.var, reference.uns, obsm=obsm)
 
 
@@ -143,9 +160,12 @@ def _for_methods(cells: AnnData, side: str, columns: list[str]) -> AnnData:
 
 
 def _gathered(
-    query: InBlocks, sample: AnnData, rows: np.ndarray, embeddings: Iterable[str]
+    query: InBlocks,
+    counts: sparse.csr_matrix,
+    sample: AnnData,
+    rows: np.ndarray,
+    embeddings: Iterable[str],
 ) -> AnnData:
-    counts = query.read(slice(0, len(rows)), np.arange(sample.n_vars))[rows]
     found = {name: query.cells.embedding(name, rows) for name in embeddings}
     obsm = {name: one for name, one in found.items() if one is not None}
     obs = query.obs(slice(None)).iloc[rows].set_axis([f"query{row}" for row in range(len(rows))])

@@ -1,4 +1,7 @@
-"""Prepared datasets on disk: plain h5ad files, with counts and indices in the narrowest types."""
+"""Prepared datasets on disk: plain h5ad files, with counts and indices in the narrowest types.
+
+Each cell's content key is stored too, so that a run can read its cells straight into their order.
+"""
 
 from itertools import pairwise
 from pathlib import Path
@@ -10,18 +13,21 @@ from anndata import AnnData
 from anndata.io import read_elem
 from scipy import sparse
 
+from annobench.io.sampling import content_keys, gene_weights
 from annobench.support.files import atomic, stored
+from annobench.support.threads import blocks
 
 _BLOCK_VALUES = 2**18  # read and written at once; few enough to stay in the processor's cache
 _CHUNK_VALUES = 2**16
+_KEYS, _KEYED_CELLS = "content_keys", 8192
 
 
 def write_cells(cells: AnnData, path: Path) -> None:
-    matrix = cells.X
+    matrix, weights = cells.X, gene_weights(cells.var)
+    keys = [content_keys(matrix[rows], weights) for rows in blocks(cells.n_obs, _KEYED_CELLS)]
+    uns = {**cells.uns, _KEYS: np.concatenate([np.empty(0, np.uint64), *keys])}
     with atomic(path) as partial:
-        AnnData(obs=cells.obs, var=cells.var, uns=cells.uns, obsm=dict(cells.obsm)).write_h5ad(
-            partial
-        )
+        AnnData(obs=cells.obs, var=cells.var, uns=uns, obsm=dict(cells.obsm)).write_h5ad(partial)
         # anndata would write the arrays in their wide types, or need a narrow copy of each.
         # In chunks and without their cache, a full disk fails the write and not a later clean-up.
         with h5py.File(partial, "a", rdcc_nbytes=0) as file:
@@ -38,18 +44,14 @@ def write_cells(cells: AnnData, path: Path) -> None:
                 array = group.create_dataset(
                     name, values.shape, dtype, chunks=(chunk,), maxshape=(None,)
                 )
-                for block in _blocks(values):
+                for block in blocks(len(values), _BLOCK_VALUES):
                     array[block] = values[block].astype(dtype)
-
-
-def _blocks(values: np.ndarray) -> list[slice]:
-    return [slice(at, at + _BLOCK_VALUES) for at in range(0, len(values), _BLOCK_VALUES)]
 
 
 def _narrowest_type(values: np.ndarray) -> type:
     if values.min(initial=0) < 0 or values.max(initial=0) >= 2**16:
         return np.float32
-    parts = (values[block] for block in _blocks(values))
+    parts = (values[block] for block in blocks(len(values), _BLOCK_VALUES))
     return np.uint16 if all((one == one.astype(np.uint16)).all() for one in parts) else np.float32
 
 
@@ -57,6 +59,7 @@ def read_cells(path: Path, rows: np.ndarray | None = None) -> AnnData:
     """All cells, or these distinct rows in this order, with no spare copy of the matrix."""
     with stored(path, path.parent), h5py.File(path) as file:
         obs, var, uns, obsm = (read_elem(file[part]) for part in ("obs", "var", "uns", "obsm"))
+        del uns[_KEYS]
         rows = np.arange(len(obs)) if rows is None else rows
         matrix = sparse.csr_matrix(_read_rows(file["X"], rows), shape=(len(rows), len(var)))
         return AnnData(matrix, obs.iloc[rows], var, uns, obsm={k: v[rows] for k, v in obsm.items()})
@@ -85,6 +88,12 @@ def read_frames(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
         return read_elem(file["obs"]), read_elem(file["var"])
 
 
-def count_cells(path: Path) -> int:
+def read_keys(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's content key, and the number of genes that it detects."""
     with stored(path, path.parent), h5py.File(path) as file:
-        return len(file["X/indptr"]) - 1
+        return file["uns"][_KEYS][:], np.diff(file["X/indptr"][:])
+
+
+def read_obs(path: Path) -> pd.DataFrame:
+    with stored(path, path.parent), h5py.File(path) as file:
+        return read_elem(file["obs"])

@@ -17,7 +17,7 @@ from annobench.io.rows import BLOCK_CELLS
 from annobench.io.sampling import content_keys, gene_weights, rows_told_apart_by_values, sample_rows
 from annobench.io.sources import Orientation
 from annobench.io.stored import StoredCells
-from annobench.io.survey import survey
+from annobench.io.survey import Survey, survey
 from annobench.io.unreadable import reading
 from annobench.io.user_tables import get_column
 from annobench.io.values import Values
@@ -64,6 +64,7 @@ class CountBlocks:
         columns: Columns = (),
         *,
         is_clean: bool = False,
+        keys: np.ndarray | None = None,
     ) -> None:
         chosen = {
             new: get_column(stored.obs, old, "obs").array for new, old in renames(columns).items()
@@ -72,7 +73,12 @@ class CountBlocks:
         self.obs_names, self.n_obs, self._obsm = self.obs.index, len(self.obs), stored.obsm
         if is_clean:
             kept = np.ones(len(stored.var), bool)
-            found = survey(stored.matrices["X"], kept, gene_weights(stored.var))
+            matrix = stored.matrices["X"]
+            found = (
+                survey(matrix, kept, gene_weights(stored.var))
+                if keys is None
+                else Survey.of_counts(matrix, keys)
+            )
             self._reading = Reading("X", Values("counts"), kept, stored.var, found)
             self._about = stored.uns
         else:
@@ -90,9 +96,12 @@ class CountBlocks:
         self.rows = sample_rows(self.keys, self.detected)
 
     @classmethod
-    def of_counts(cls, cells: AnnData) -> Self:
-        """For counts that are clean already, as a study's are. All of `obs` and `uns` stays."""
-        return cls(StoredCells.of(cells), "X", list(cells.obs), is_clean=True)
+    def of_counts(cls, cells: AnnData, keys: np.ndarray | None = None) -> Self:
+        """For counts that are clean already, as a study's are. All of `obs` and `uns` stays.
+
+        With the cells' content `keys`, the matrix is not read until it is asked for.
+        """
+        return cls(StoredCells.of(cells), "X", list(cells.obs), is_clean=True, keys=keys)
 
     @cached_property
     def sample(self) -> AnnData:

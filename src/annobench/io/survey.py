@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -29,6 +30,14 @@ class Survey:
     most: float = 0
     is_large: bool = False  # enough for the compiled kernels
 
+    @classmethod
+    def of_counts(cls, matrix: Rows, keys: np.ndarray) -> Self:
+        """Of a tidy CSR matrix whose keys are known, without the pass."""
+        assert matrix.lengths is not None
+        is_whole, is_gene = np.ones(len(keys), bool), np.ones(matrix.shape[1], bool)
+        is_large = matrix.lengths.sum() >= COMPILED_ENTRIES
+        return cls(matrix, keys, matrix.lengths, is_whole, is_gene, ~is_gene, is_large=is_large)
+
     @cached_property
     def is_counted(self) -> np.ndarray:
         """For each column. It takes another pass, which not every method needs."""
@@ -37,6 +46,8 @@ class Survey:
             block = self.rows.read(rows)
             is_count = block.data > 0
             is_counted[block.indices if is_count.all() else block.indices[is_count]] = True
+            if is_counted.all():
+                break
         return is_counted & self.is_gene
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.annotation.preparing import OneBlock, Prepared, prepare
-from annobench.bench.store import count_cells, read_cells
+from annobench.annotation.preparing import OneBlock, Prepared, prepare, reference_rows
+from annobench.bench.store import read_cells, read_keys, read_obs
 from annobench.bench.tasks.extras import bare
 from annobench.bench.tasks.sampling import mislabel, thin_counts
 from annobench.bench.tasks.task import MARKERS_FILE, Side, Task, read_prepared
@@ -19,6 +19,7 @@ from annobench.genes.pairing import (
 )
 from annobench.genes.panel import Panel
 from annobench.io.blocks import CountBlocks
+from annobench.io.sampling import shuffled_rows
 from annobench.labels.spelling import match_labels
 from annobench.methods.calling import telling_genes
 from annobench.methods.contract import Markers
@@ -57,8 +58,13 @@ def load_inputs(
     `answers` has a row for each row of the method's prediction.
     """
     rng = np.random.default_rng(task.seed)
-    cells = task.query.cells
-    order = rng.permutation(count_cells(outdir / task.query.file) if cells is None else cells)
+    keys = read_keys(outdir / task.query.file)[0]
+    order = rng.permutation(len(keys) if task.query.cells is None else task.query.cells)
+    # Unless the design changes the counts or labels, the stored keys tell the order of the cells.
+    is_as_stored = all(side.is_as_stored for side in (task.query, task.reference) if side)
+    arranged_for = method if is_as_stored else None
+    if arranged_for:
+        order = order[shuffled_rows(keys[order], seed)]
     query = read_cells(outdir / task.query.file, order)
     is_exempt = method is not None and method.tool in (task.query.normalised_again or [])
     totals = query.X.sum(axis=1, dtype=float) if task.query.whole_totals and not is_exempt else None
@@ -72,7 +78,8 @@ def load_inputs(
     if totals is not None:
         query = _with_totals(query, totals)
     if task.reference:
-        reference, markers = _reference(task.reference, outdir, is_whole, rng), task.marker_lists
+        reference = _reference(task.reference, outdir, is_whole, rng, arranged_for)
+        markers = task.marker_lists
         is_one_dataset = task.reference.file == task.query.file and task.query.genes is None
     else:
         stored = read_prepared(outdir / str(task.markers) / MARKERS_FILE)
@@ -82,10 +89,11 @@ def load_inputs(
         method,
         reference,
         None if task.reference else markers,
-        CountBlocks.of_counts(query),
+        CountBlocks.of_counts(query, keys[order] if is_as_stored else None),
         seed=seed,
         embeddings=list(query.obsm),
         measured_alike=task.query.whole_totals or is_one_dataset,
+        is_arranged=arranged_for is not None,
     )
     notes = [*prepared.notes]
     if prepared.reference is not None:
@@ -98,15 +106,26 @@ def load_inputs(
         notes += label_notes
     else:
         answers["unseen"] = False
-    if isinstance(prepared.query, OneBlock):
+    if method is None and isinstance(prepared.query, OneBlock):  # a run has no use for the note
         shared = telling_genes(prepared.reference, prepared.markers, prepared.sample)
         notes += empty_cells_note(int((~holds_counts(prepared.query.cells, shared)).sum()))
     return Inputs(prepared, answers, notes)
 
 
-def _reference(side: Side, outdir: Path, is_whole: bool, rng: np.random.Generator) -> AnnData:
-    rows = None if side.cells is None else np.array(side.cells)
-    reference = _cut(read_cells(outdir / side.file, rows), side, rng)
+def _reference(
+    side: Side,
+    outdir: Path,
+    is_whole: bool,
+    rng: np.random.Generator,
+    arranged_for: MethodSpec | None,
+) -> AnnData:
+    path = outdir / side.file
+    keys, detected = read_keys(path)
+    rows = np.arange(len(keys)) if side.cells is None else np.array(side.cells)
+    if arranged_for:
+        obs = read_obs(path).iloc[rows]
+        rows = rows[reference_rows(arranged_for, obs, keys[rows], detected[rows])]
+    reference = _cut(read_cells(path, rows), side, rng)
     labels = reference.obs["cell_type"].array.remove_unused_categories()
     if side.wrong_labels:
         labels = mislabel(labels, side.wrong_labels, rng)

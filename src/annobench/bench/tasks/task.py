@@ -23,6 +23,11 @@ class Side:
     reads: float = 1  # the chance that each count is kept
     wrong_labels: float = 0  # the share of cells given another type's label
 
+    @property
+    def is_as_stored(self) -> bool:
+        """Whether its cells have the counts and the labels of the file."""
+        return self == Side(self.file, self.cells)
+
 
 @dataclass(frozen=True)
 class Task:
