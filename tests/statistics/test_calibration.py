@@ -127,7 +127,9 @@ def test_intervals_cover_and_equal_methods_are_seldom_called_different(case):
     # Of 80 studies, a true rate of 5% gives up to 8 by chance.
     assert (found["gap covered"] >= 0.9).all()
     assert (found["false difference"] <= 0.1).all()
-    assert found.loc[("these data", "accuracy"), "better found"] > 0.6
+    # One run of a method whose seeds differ by 4 points shows a lead of 15 about half the time.
+    least = 0.4 if CASES[case].reruns and CASES[case].pieces == 1 else 0.6
+    assert found.loc[("these data", "accuracy"), "better found"] > least
 
 
 if __name__ == "__main__":
