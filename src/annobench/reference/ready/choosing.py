@@ -116,7 +116,7 @@ def _cells(sample: AnnData, symbols: pd.Series) -> Cells:
     genes = gene_keys(symbols)
     columns = np.flatnonzero((counts.getnnz(axis=0) > 0) & ~genes.duplicated())
     totals = np.maximum(np.ravel(counts.sum(axis=1)), 1e-9)
-    shares = sparse.csr_matrix(sparse.diags(TOTAL / totals) @ counts[:, columns])
+    shares = sparse.csc_matrix(sparse.diags(TOTAL / totals) @ counts)[:, columns]
     return Cells(shares, genes[columns], totals)
 
 

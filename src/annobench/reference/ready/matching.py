@@ -26,7 +26,7 @@ DIVISION_GENES = [
 class Cells:
     """A sample's cells, with each gene's share of 10,000."""
 
-    shares: sparse.csr_matrix
+    shares: sparse.csc_matrix
     genes: pd.Index  # as `gene_keys` spells them
     depths: np.ndarray  # each cell's counts
 
