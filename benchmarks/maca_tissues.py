@@ -1,88 +1,85 @@
-"""`maca` beside `maca-released`, by tissue, on the grouping of cells (ARI) and on their names.
+"""`maca` beside `maca-released`, with whole marker databases and no tissue or species named.
 
-    python benchmarks/maca_tissues.py FOLDER_OF_H5AD PanglaoDB_markers_27_Mar_2020.tsv.gz
+    python benchmarks/maca_tissues.py [--markers NAME_OR_FILE ...] [--datasets NAME ...]
 
-A name is right if the Cell Ontology has it as the authors' type, or above or below that. The last
-table leaves the list of each dataset's commonest type out, with the lists related to it.
+The datasets and the classes of type are those of no_reference.yaml. A name is right if it is of the
+class of the authors' label. One that is true but above that class, such as "Epithelial cells" for a
+duct cell, is counted apart. ARI scores the grouping. Where nothing fits, no label should be sure.
 """
 
-import sys
-from functools import cache
+import argparse
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from league_pairs import TISSUES
+from anndata import AnnData
+from no_reference import ONTOLOGY, SETTINGS, TASK, load, right, true_terms
 from sklearn.metrics import adjusted_rand_score
 
-from annobench.genes.marker_matching import match_markers
-from annobench.genes.pairing import measured_genes, with_genes
-from annobench.io.load import load_counts
-from annobench.io.markers import read_markers
-from annobench.labels.ontology import CellOntology
-from annobench.methods.maca.method import annotate
+from annobench.annotation.choosing import Choice, choose_labeller
+from annobench.annotation.labelling import Labeller, QueryOptions
+from annobench.errors import InputError
 
-SEEDS = (0, 2, 3)
-MICE = ("tm_", "mca_", "mouse", "brain_")
-RELATED = ("exact", "ancestor", "descendant")
-ONTOLOGY = CellOntology({})
+# The scores and limits were chosen on these. The others checked them.
+SHAPED_IT = r"pbmc.*|zheng.*|blood.*|baron.*|pancreas-(?!tumour).*|lung-t[ar].*|cellbench-celseq2"
 
 
-@cache
-def relation(truth: str, label: str | None) -> str:
-    terms = (None if name is None else ONTOLOGY.find(name, {})[0] for name in (truth, label))
-    return ONTOLOGY.relation(*terms)
+def score(labeller: Labeller, name: str, cells: AnnData) -> dict:
+    try:
+        answer = labeller.label(AnnData(cells.X, var=cells.var), name, QueryOptions())
+    except InputError as error:
+        return {"sure": 0, "tissues": f"refused: {str(error)[:40]}"}
+    table, row = answer.table, {}
+    if found := re.search(r"fit this sample: (.*?)\. Took", " ".join(answer.record["notes"])):
+        row["tissues"] = found[1]
+    if "status" in table:
+        row["sure"] = (table["status"] == "sure").mean()
+    if name in TASK["datasets"]:
+        truth = true_terms(cells.obs["cell_type"], TASK["datasets"][name].get("names", {}))
+        is_right = right(truth, table["ontology_id"], "broad")
+        terms = table["ontology_id"].astype(object).to_numpy()
+        is_above = [
+            any(terms[at] in ONTOLOGY.lineage(one) for one in truth[at]) for at in is_right.index
+        ]
+        labels = table["label"].astype(object).fillna("")
+        row["ari"] = adjusted_rand_score(cells.obs["cell_type"], labels)
+        row |= {"right": is_right.mean(), "coarser": (~is_right & np.array(is_above)).mean()}
+        if "status" in table:
+            is_sure = (table["status"] == "sure").to_numpy()[is_right.index]
+            row["sure_but_wrong"] = (is_sure & ~is_right & ~np.array(is_above)).mean()
+    return row
 
 
-def datasets(folder: Path, database: Path):
-    """Each one's tissue, name, cells, labels and marker lists."""
-    lists = {species: read_markers(database, species).lists for species in ("human", "mouse")}
-    for path in sorted(folder.glob("*.h5ad")):
-        tissue = next(tissue for word, tissue in TISSUES.items() if word in path.name)
-        if tissue == "brain":  # kinds of interneuron, which PanglaoDB does not tell apart
-            continue
-        cells = load_counts(path, label="cell_type")
-        cells = with_genes(cells, measured_genes(cells, None, []))
-        own = lists["mouse" if any(word in path.name for word in MICE) else "human"]
-        truth = cells.obs["cell_type"].astype(str)
-        yield tissue, path.stem, cells, truth, own
-        if "zheng" in path.name:  # as in the paper's Table 1
-            merged = truth.mask(truth.str.match("CD[48]"), "T cell")
-            yield tissue, f"{path.stem}, T cells merged", cells, merged, own
-
-
-def scores(truth: pd.Series, labels: np.ndarray) -> dict[str, float]:
-    relations = pd.Series(map(relation, truth, labels))
-    relations = relations[relations != "truth_unmapped"]
-    ari = adjusted_rand_score(truth, labels.astype(str))
-    return {"ari": ari, "names": relations.isin(RELATED).mean()}
-
-
-def main(folder: Path, database: Path) -> None:
-    rows, missing = [], []
-    for tissue, name, cells, truth, lists in datasets(folder, database):
-        for method, released in (("maca-released", True), ("maca", False)):
-            match = match_markers(lists, cells.var, keep_empty=released, as_published=released)
-            for seed in SEEDS:
-                answer = annotate(match.markers, cells, released=released, seed=seed)
-                row = {"tissue": tissue, "dataset": name, "method": method}
-                rows.append(row | scores(truth, answer.labels))
-        is_right = pd.Series(map(relation, truth, answer.labels)).isin(RELATED).to_numpy()
-        if is_right.any():
-            common = truth[is_right].mode()[0]
-            others = {k: v for k, v in match.markers.items() if relation(common, k) not in RELATED}
-            status = annotate(others, cells).details["status"][(truth == common).to_numpy()]
-            found = {"missing type": status, "named rightly": answer.details["status"][is_right]}
-            missing += [
-                one.value_counts(normalize=True).to_dict() | {"cells": kind}
-                for kind, one in found.items()
-            ]
-    table = pd.DataFrame(rows)
-    for index in (["tissue", "dataset"], "tissue"):
-        print(table.pivot_table(["ari", "names"], index, "method").round(3).to_string())
-    statuses = pd.DataFrame(missing).fillna(0).groupby("cells").agg(["mean", "max"])
-    print(statuses.round(3).to_string())
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--markers", nargs="+", default=["panglaodb-2020", "cellmarker-2"])
+    parser.add_argument("--datasets", nargs="+", default=[*TASK["datasets"], *TASK["nothing_fits"]])
+    parser.add_argument("--methods", nargs="+", default=["maca", "maca-released"])
+    parser.add_argument("--out", type=Path, help="a CSV file for the row of each run")
+    args = parser.parse_args()
+    labellers = {
+        (Path(markers).name, method): choose_labeller(
+            SETTINGS, Choice(method=method, markers=markers)
+        )
+        for markers in args.markers
+        for method in args.methods
+    }
+    rows = []
+    for name in args.datasets:
+        cells = load(name)
+        group = "shaped it" if re.fullmatch(SHAPED_IT, name) else "checked"
+        group = "nothing fits" if name in TASK["nothing_fits"] else group
+        for (markers, method), labeller in labellers.items():
+            case = {"group": group, "markers": markers, "method": method, "dataset": name}
+            rows.append(case | score(labeller, name, cells))
+    table = pd.DataFrame(rows).set_index(["group", "markers", "method", "dataset"]).sort_index()
+    if args.out:
+        table.to_csv(args.out)
+    print(table.round(3).to_string(na_rep=""), end="\n\n")
+    means = table.groupby(["group", "markers", "method"]).mean(numeric_only=True)
+    print(means.round(3).to_string(na_rep=""))
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main()

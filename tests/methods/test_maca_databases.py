@@ -6,8 +6,16 @@ from recorded import shared
 from scipy import sparse
 
 import annobench
+from annobench.annotation.predicting import predict
+from annobench.bench.store import write_cells
+from annobench.bench.tasks.inputs import load_inputs
+from annobench.bench.tasks.task import MARKERS_FILE, Side, Task
 from annobench.cli.main import main
 from annobench.errors import InputError
+from annobench.io.markers import read_markers
+from annobench.methods.maca.method import Maca
+from annobench.methods.record import built_in_methods
+from annobench.support.files import write_json
 
 # A type's tissue, and the first of its ten genes.
 TYPES = {
@@ -108,3 +116,24 @@ def test_blood_against_all_of_cellmarker_2():
     assert not any("Leydig" in name for name in cells.uns["maca"]["types"])
     t_cells = cells.obs["maca"][cells.obs["cell_type"].str.match("CD[48]")]
     assert t_cells.str.contains(r"T ?[(c]").mean() > 0.9
+
+
+def test_a_small_population_of_another_organ_brings_its_tissue(database):
+    cells = sample({"Beta cell": 600, "T cell": 400, "Hepatocyte": 15})
+    labels, notes = labelled(cells, database)
+    assert labels == list(cells.obs["truth"])
+    assert "'Pancreas', 'Liver'" in notes
+
+
+def test_a_study_gives_the_same_labels_from_a_database(database, tmp_path):
+    cells, folder = sample({"Beta cell": 60, "T cell": 40, "B cell": 30}), tmp_path / "markers"
+    folder.mkdir()
+    cells.obs["cell_type"] = cells.obs["truth"].astype("category")
+    write_cells(cells, tmp_path / "cells.h5ad")
+    write_json(read_markers(database).lists.as_json(), folder / MARKERS_FILE)
+    spec, task = built_in_methods()["maca"], Task("task", Side("cells.h5ad"), markers="markers")
+    inputs = load_inputs(task, tmp_path, spec)
+    answer = predict(spec, Maca, inputs.prepared, seed=1)
+    in_study = pd.Series(answer.labels, inputs.answers["cell"])[cells.obs_names]
+    assert list(in_study) == labelled(cells, database)[0] == list(cells.obs["truth"])
+    assert "'Pancreas'" in answer.notes[0]

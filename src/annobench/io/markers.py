@@ -169,11 +169,12 @@ def _of_one_species(rows: pd.DataFrame, database: Database | None, spec: MarkerS
 
 def _reports(rows: pd.DataFrame, least: int) -> pd.DataFrame:
     """CellMarker 2 has two levels of tissue, and the coarser is the one to choose from."""
+    ids = _ontology_ids(rows, rows["type"].unique())
     reports = rows.assign(
         gene=rows["gene"].str.strip(),
         tissue=rows.get("tissue_class", rows["tissue"]),
         source=rows.get("source", ""),
-        ontology_id=rows["type"].map(_ontology_ids(rows, rows["type"].unique())).fillna(""),
+        ontology_id=[ids.get(name, "") for name in rows["type"].tolist()],
     )
     if (reports["source"] == "").all():  # with sources, a short list can be a well-founded one
         reports = reports[reports.groupby("type")["gene"].transform("nunique") >= least]

@@ -7,7 +7,7 @@ from anndata import AnnData
 from annobench.errors import setting
 from annobench.labels.ontology import cell_ontology
 from annobench.methods.maca.clusterings import cluster
-from annobench.methods.maca.databases import EVIDENCE_POWER, Database
+from annobench.methods.maca.databases import EVIDENCE_POWER, IN_EVERY_TISSUE, Database
 from annobench.methods.maca.doubt import LEAST_CLUSTER, TINY, group_means
 from annobench.methods.maca.evidence import Scorer, weighted
 from annobench.support.notes import counted, some
@@ -16,8 +16,11 @@ SURVEY_RESOLUTION, SURVEY_NEIGHBOURS = 1.5, 5
 # A cluster gains from a tissue by the part of its best score there that the types so far fall
 # short of, less a margin for chance. A tissue is taken if the mean cell gains this much.
 CHANCE_GAIN, LEAST_GAIN = 0.2, 0.02
+# Among many organs each is small. So a tissue is also taken for one cluster of this many cells, if
+# the types so far reach under this part of its score, and that is this part of the usual cell's.
+OWN_CLUSTER_CELLS, UNEXPLAINED, CLEAR_SCORE = 10, 0.4, 0.5
 CLOSE_RIVAL = 0.85  # of a name's score, for a type that is no kind of it, nor it of that
-LEAST_ENRICHMENT = 2  # how many times as often as other markers a name's must be detected
+LEAST_ENRICHMENT = 2.5  # how many times as often as other markers a name's must be detected
 
 
 class Survey:
@@ -61,7 +64,11 @@ class Survey:
     def _stand_ins(self, everywhere: np.ndarray) -> dict[str, str]:
         """The lung's macrophages can fit the liver's Kupffer cells best. They are macrophages."""
         lineage, found = cell_ontology().lineage, {}
-        general = {self._terms[at]: self._types[at] for at in np.flatnonzero(everywhere)}
+        general = {
+            term: name
+            for term, name, is_general in zip(self._terms, self._types, everywhere, strict=True)
+            if term and is_general and lineage(term) & IN_EVERY_TISSUE.keys()
+        }
         wins = np.bincount(self._decision.argmax(axis=1), minlength=len(self._types))
         for at in np.flatnonzero(~self._is_chosen & (wins >= LEAST_CLUSTER)):
             if above := sorted((lineage(self._terms[at]) - {self._terms[at]}) & general.keys()):
@@ -113,18 +120,19 @@ def fitting_tissues(
     decision: np.ndarray, clusters: np.ndarray, everywhere: np.ndarray, homes: pd.DataFrame
 ) -> list[str]:
     """One after another, the tissue whose types best explain what is still explained badly."""
-    means, shares = group_means(decision, clusters), np.bincount(clusters) / len(clusters)
+    means, sizes = group_means(decision, clusters), np.bincount(clusters)
     so_far = means[:, everywhere].max(axis=1, initial=0)
-    best = {name: means[:, own.to_numpy()].max(axis=1, initial=0) for name, own in homes.items()}
+    best = np.array([means[:, own].max(axis=1, initial=0) for own in homes.to_numpy(bool).T])
+    best = best.reshape(-1, len(sizes))  # tissues x clusters
+    is_clear = best >= CLEAR_SCORE * np.median(means.max(axis=1)[clusters])
     chosen: list[str] = []
-    while best:
-        gains = {
-            name: shares @ np.maximum(1 - CHANCE_GAIN - (so_far + TINY) / (scores + TINY), 0)
-            for name, scores in best.items()
-        }
-        tissue = max(gains, key=gains.__getitem__)
-        if gains[tissue] < LEAST_GAIN:
-            break
-        chosen.append(tissue)
-        so_far = np.maximum(so_far, best.pop(tissue))
-    return chosen
+    while True:
+        explained = (so_far + TINY) / (best + TINY)
+        gains = np.maximum(1 - CHANCE_GAIN - explained, 0) @ sizes / len(clusters)
+        has_cluster = (explained < UNEXPLAINED) & is_clear & (sizes >= OWN_CLUSTER_CELLS)
+        fits = (gains >= LEAST_GAIN) | has_cluster.any(axis=1)
+        if not fits.any():
+            return chosen
+        tissue = np.argmax(gains * fits)
+        chosen.append(homes.columns[tissue])
+        so_far = np.maximum(so_far, best[tissue])
