@@ -47,6 +47,7 @@ def assert_signed(panel):
         ("avg_log2FC", "1.5", "(1.5)"),
         ("log2 fold change", "1,5", "(1,5)"),
         ("log2FoldChange", "+1.5", "\N{EN DASH}1.5"),
+        ("logFC", "1.200,5", "-1,200.5"),
         ("logFC", "Inf", "1.5-"),
         ("fold change", "1.5", "(1.5)"),
         ("fold_change", "4", "0.25"),
@@ -126,6 +127,7 @@ def test_real_symbols_and_other_columns_are_no_signs(tmp_path):
             "row 3 has 'negtive'",
         ),
         ("cell_type\tgene\tlogFC\nB\tCD19\t2\nB\tCD3E\tless\n", "row 3 has 'less'"),
+        ("gene\tB\tT\nCD19\t1\t0\nCD3E\t0\t1\nCD2\t0\tl\n", "row 4 has 'l' under 'T'"),
         ("cell_type\tgenes\nT\tCD3E - CD8A\n", "which gene the minus belongs to"),
     ],
 )
@@ -140,7 +142,7 @@ def test_cellassigns_matrix(tmp_path, form):
     genes = ["MS4A1", "CD79A", "NKG7", "CD3E"]
     flags = pd.DataFrame({name: np.isin(genes, own) * 1 for name, own in lists.items()}, genes)
     flags = {
-        "plain": flags.assign(other=0),
+        "plain": flags.assign(other=0, remarks=["", "also in pDC", "", ""]),
         "named": flags.rename_axis("Gene") * 1.0,
         "transposed": flags.T,
         "booleans": flags > 0,

@@ -10,7 +10,7 @@ from annobench.genes.marker_matching import DATE
 from annobench.io.user_tables import plain
 from annobench.support.notes import counted, some
 
-NO_GENE = {"", "NA", "N/A", "#N/A", "None", "nan", "NaN", "NULL", "null", "-", "~"}
+NO_GENE = {"", "NA", "N/A", "n/a", "#N/A", "None", "nan", "NaN", "NULL", "null", "-", "~"}
 SHOWN = ["positive", "pos", "up", "upregulated", "high", "hi", "present", "expressed", "enriched",
          "include", "plus"]  # fmt: skip
 LACKED = ["negative", "neg", "down", "dn", "downregulated", "low", "lo", "absent", "notexpressed",

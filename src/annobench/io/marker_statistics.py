@@ -56,8 +56,8 @@ def numbers(column: pd.Series) -> pd.Series:
         return found
     text = text.str.translate(SIGNS).str.replace(r"[\s<>=≤≥%*']|x$", "", regex=True)
     text = text.str.replace(r"^\(-?(.*)\)$|^(.*\d)-$", r"-\1\2", regex=True)
-    is_grouped = text.str.contains(r",.*[.,]")  # as in 1,234.5
-    text = text.str.replace(",", ".").mask(is_grouped, text.str.replace(",", ""))
+    # Of several marks, as in 1,234.5 and 1.234,5, the last is the decimal one.
+    text = text.str.replace(r"[.,](?=.*[.,])", "", regex=True).str.replace(",", ".")
     found[text.index] = pd.to_numeric(text, errors="coerce").astype(float)
     return found
 

@@ -21,8 +21,8 @@ from annobench.support.notes import some
 MACA_SIZES = (5, 300)
 MOST_REPEATED = 0.6  # a column with a smaller share of distinct values is no list of genes
 SUMMARIES = {"avg", "mean", "median", "min", "max", "rank", "summary", "adj", "log"}  # no types
-FLAGS = {"1": 1, "true": 1, "yes": 1, "x": 1, "+": 1, "-1": -1, "-": -1}
-FLAGS |= dict.fromkeys(["0", "false", "no", "na", ""], 0)
+FLAGS = {"true": 1, "yes": 1, "x": 1, "+": 1, "-": -1}
+FLAGS |= dict.fromkeys(["false", "no", "na", "n/a", "nan", ""], 0)
 CLEARLY_MORE = 0.25  # in the share of names that look like symbols, to put genes in the header
 SYMBOL = r"[A-Z][A-Z\d.-]{2,}|[A-Z][a-z]+\d[a-z\d.-]*"
 
@@ -104,9 +104,10 @@ def _rows(table: pd.DataFrame, notes: list[str]) -> tuple[pd.DataFrame, Database
                 return _stacked(rows[rows["type"] != ""], table, _signed_columns(table)), database
             source = find_column(table, "PMID")
             return rows.assign(lacks=False, source=table[source] if source else ""), database
+    table = _one_test_a_row(table)
     if (flagged := _from_flags(table)) is not None:
         return flagged, None
-    return _from_own(_one_test_a_row(table), notes), None
+    return _from_own(table, notes), None
 
 
 def _from_own(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
@@ -176,15 +177,18 @@ def _from_flags(table: pd.DataFrame) -> pd.DataFrame | None:
     if table.shape[1] > 2 and table.columns[0] == "Unnamed: 0" and not _has_row_names(table):
         table = table.iloc[:, 1:]  # row numbers
     key = find_column(table, *OWN_COLUMNS["genes"], *OWN_COLUMNS["type"]) or table.columns[0]
-    flags = table.drop(columns=key)
-    if flags.shape[1] < 2 or find_column(flags, *OWN_COLUMNS["genes"], *OWN_COLUMNS["type"]):
+    rest = table.drop(columns=key)
+    if rest.shape[1] < 2 or find_column(rest, *OWN_COLUMNS["genes"], *OWN_COLUMNS["type"]):
         return None
-    for name in flags:
-        flags[name] = flags[name].str.casefold().str.replace(r"[.,]0+$", "", regex=True).map(FLAGS)
-        if flags[name].isna().any():
-            return None
-    if not (flags == 1).any(axis=None):
+    if any(statistic_of(name) in ("p", "adjusted_p") and len(name) > 1 for name in rest):
+        return None  # p-values are often 0 or 1
+    flags = rest.apply(_as_flags)
+    flags = flags.loc[:, flags[rest != ""].count() > (rest != "").sum() / 2]  # without remarks
+    if flags.shape[1] < 2 or _as_flags(table[key]).notna().all() or not (flags == 1).any(axis=None):
         return None
+    for name in flags.columns[flags.isna().any()]:
+        row = flags[name].isna().idxmax()
+        raise InputError(f"row {row} has {table[name][row]!r} under {name!r}, and not 0 or 1")
     pairs = flags.assign(**{key: table[key]}).melt(key, var_name=" across", value_name=" flag")
     pairs = pairs[pairs[" flag"] != 0]
     down, across = pairs[key], pairs[" across"].astype(object)
@@ -194,6 +198,11 @@ def _from_flags(table: pd.DataFrame) -> pd.DataFrame | None:
     )
     types, genes = (down, across) if are_types_down else (across, down)
     return pd.DataFrame({"type": types, "genes": genes, "lacks": pairs[" flag"] < 0})
+
+
+def _as_flags(column: pd.Series) -> pd.Series:
+    values = numbers(column)
+    return column.str.casefold().map(FLAGS).astype(float).fillna(values[values.isin([-1, 0, 1])])
 
 
 def _one_test_a_row(table: pd.DataFrame) -> pd.DataFrame:

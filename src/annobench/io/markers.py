@@ -149,7 +149,7 @@ def _one_gene_a_row(rows: pd.DataFrame, genes: pd.Series) -> pd.DataFrame:
     genes = genes.map(lambda found: found or [("", False)])
     names, lacks = zip(*(gene for found in genes for gene in found), ("", False), strict=True)
     rows = rows.reset_index(drop=True).drop(columns="genes")
-    rows = rows.loc[rows.index.repeat(genes.map(len).to_numpy(int))].reset_index(drop=True)
+    rows = rows.loc[rows.index.repeat(genes.map(len).to_numpy(int))].reset_index(names="row")
     return rows.assign(gene=names[:-1], lacks=rows["lacks"].to_numpy(bool) | lacks[:-1])
 
 
@@ -164,7 +164,7 @@ def _of_one_species(rows: pd.DataFrame, database: Database | None, spec: MarkerS
     has_own_sizes = bool(spec.min_markers or spec.max_markers)
     lists = _of_size(every, spec.min_markers or least, spec.max_markers or most, notes)
     panel = Panel(lists, lacking, _reports(rows, least) if database and not has_own_sizes else None)
-    return MarkerLists(panel, notes + case_notes(lists), _ontology_ids(rows, every), every)
+    return MarkerLists(panel, notes + case_notes(lists), _ontology_ids(asked_for, every), every)
 
 
 def _reports(rows: pd.DataFrame, least: int) -> pd.DataFrame:
@@ -254,6 +254,7 @@ def _ontology_ids(rows: pd.DataFrame, types: Iterable[str]) -> dict[str, str]:
     """The id that most of a type's rows give, and on a tie the lowest."""
     if "ontology_id" not in rows:
         return {}
+    rows = rows.drop_duplicates("row")  # of the file, where one can hold many genes
     given = rows.groupby(["type", "ontology_id"]).size().sort_values(ascending=False, kind="stable")
     commonest: dict[str, str] = {}
     for name, text in given.index:
