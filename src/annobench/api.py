@@ -150,6 +150,13 @@ def annotate(
     sources = [one if isinstance(one, AnnData) else _as_path(one) for one in _as_list(adata)]
     if not sources:
         raise InputError("`adata` must be an AnnData or a path, or a list of them")
+    if not copy and any(
+        isinstance(one, AnnData) and one.isbacked and one.is_view for one in sources
+    ):
+        raise InputError(
+            "`adata` is a view of a file-backed AnnData, in which no labels can be stored. "
+            "Give `copy=True`, or `adata.to_memory()`."
+        )
     out_path, report_path = (None if one is None else _as_path(one) for one in (out, report))
     results = []
 

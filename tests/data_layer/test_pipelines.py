@@ -159,6 +159,7 @@ def test_cosmx_names_a_cell_by_two_columns(tmp_path, order, row_numbers):
     table = pd.DataFrame(np.r_[[[90] * 5], COUNTS], columns=SYMBOLS)
     names = pd.DataFrame({"fov": [1, 1, 1, 1, 2, 2, 2], "cell_ID": [0, 1, 2, 3, 1, 2, 3]})
     table = names[order].join(table).assign(NegPrb1=1, Negative10=2, SystemControl3=1)
+    table = table.astype(float) if row_numbers else table
     table.to_csv(tmp_path / "run_exprMat_file.csv", index=row_numbers)
     cells = load_counts(tmp_path, label=None)
     assert list(cells.obs_names) == ["1_1", "2_1", "3_1", "1_2", "2_2", "3_2"]

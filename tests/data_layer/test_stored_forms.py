@@ -1,6 +1,8 @@
 """However the same counts are stored or ordered, they give the same blocks and the same sample."""
 
 import gzip
+import subprocess
+import sys
 
 import anndata
 import h5py
@@ -11,6 +13,7 @@ from scipy import sparse
 from scipy.io import mmwrite
 from tissue import even, tissue
 
+import annobench
 from annobench.errors import InputError
 from annobench.io import blocks, columns, matrix_market, rows, sampling, spool, survey
 from annobench.io.blocks import CountBlocks, open_counts
@@ -202,6 +205,25 @@ def test_every_form_gives_the_same_sample_and_blocks(tmp_path, form):
         places[genes] = np.arange(len(genes))
         assert_tidy_and_equal(cells.read(slice(50, 140), places), expected[50:140, genes])
         np.testing.assert_array_equal(cells.counted_genes(), expected.getnnz(axis=0) > 0)
+
+
+def test_a_backed_view_is_labelled_in_a_copy(tmp_path):
+    view, options = FORMS["backed view"](tmp_path), {"reference": CELLS, "method": "cp-py"}
+    with pytest.raises(InputError, match=r"view of a file-backed AnnData.*copy=True"):
+        annobench.annotate(view, **options)
+    labels = (
+        annobench.annotate(one, **options, copy=True).obs["annobench"] for one in (view, CELLS)
+    )
+    assert list(next(labels)) == list(next(labels))
+
+
+def test_a_small_file_is_read_without_numba(tmp_path):
+    code = f"""import sys, pathlib
+from annobench.io.blocks import open_counts
+with open_counts(pathlib.Path({str(FORMS["gzip logs"](tmp_path))!r})) as cells:
+    cells.sample, cells.whole()
+sys.exit("numba" in sys.modules)"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_the_kernels_agree_with_scipy():

@@ -22,7 +22,7 @@ _OTHER_FEATURES = {
     "Peaks": r"(?i:(chr)?[\dXYM]{1,2}[:_-]\d+[-_]\d+)",
     "Antibody Capture": r".*[|.]pAbO",  # BD's AbSeq
     # CosMx, Xenium and MERSCOPE
-    "Control probe": r"(?i:(NegPrb|Negative|SystemControl|FalseCode|Blank|Intergenic[_.-]Region)"
+    "Control probe": r"(?i:(Neg.?Prb|Negative|System.?Control|False.?Code|Blank|Intergenic.Region)"
     r"[_. -]?\d+|(NegControl(Probe|Codeword)|(Unassigned|Deprecated)Codeword|antisense)[_.-].+)",
 }
 _GENE_TYPES = ["gene expression", "gex", "rna", "mrna"]

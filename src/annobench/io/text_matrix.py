@@ -70,7 +70,7 @@ def read_text_matrix(
         ]  # fmt: skip
         check_limit("cells", len(header))
         matrix, described = _read_rows(chain([first], body), np.array(is_text), header, delimiter)
-    if cosmx:
+    if cosmx and not all(is_text):
         genes = pd.Index(header)[: len(is_text)][~np.array(is_text)]
         return _cosmx_cells(matrix, described, genes, *cosmx)
     corner = _column_of_names(described, cell_columns)
@@ -82,7 +82,7 @@ def read_text_matrix(
     described = described.set_index(corner).rename_axis(None)
     across = pd.DataFrame(index=pd.Index(header)[: len(is_text)][~np.array(is_text)])
     if across.index.empty:
-        raise InputError("no column holds counts")
+        raise InputError(f"no column holds counts: row {first[0]} has {some(first[1], 3)}")
     _check_descriptions(described, cell_columns)
     if plain(described.index[-1]) in TOTALS:
         matrix, described = matrix[:-1], described[:-1]
@@ -100,6 +100,8 @@ def _cosmx_cells(
     matrix: sparse.csr_matrix, obs: pd.DataFrame, genes: pd.Index, number: str, field: str
 ) -> AnnData:
     """Named as Seurat and Squidpy name them, unless the table has names of its own."""
+    for column in (number, field):  # pandas writes 1.0 once a table has been transposed
+        obs[column] = obs[column].str.normalize("NFKC").str.replace(r"\.0+$", "", regex=True)
     own = find_column(obs, "cell")
     names = obs[own] if own and obs[own].is_unique else obs[number] + "_" + obs[field]
     is_cell = (obs[number] != "0").to_numpy()

@@ -39,6 +39,7 @@ LONG_TAIL = 10  # the largest value over the mean, which logarithms stay under
 SCALED_BY_GENE = -0.4  # the rank correlation of how often genes are seen with how high they are
 FEW_CELLS = 20
 UNIT_TOLERANCE = 0.01
+TIED_SHARE = 0.98  # a transform that explains this share of what the best does is as good
 CLIPPED_SHARES = 0.25, 0.005  # of the cells and of all values, that reach the largest value
 ADDING_ONE = Rounding(absolute=1e-7)  # what `log(x + 1)` loses in float32, and `log1p` does not
 
@@ -157,26 +158,31 @@ def kind_of_values(cells: sparse.csr_matrix, stated: Transform | None = None) ->
         found, units, explained = _explaining(levels, candidates, rounding)
     shown = tuple(dict.fromkeys([*found, *[NONE] * int(has_count_cells)]))
     if explained >= NEARLY_ALL:
-        values = Values("per_cell", shown, rounding)
-        is_one_factor = len(units) > 1 and np.ptp(units) < WHOLE_TOLERANCE * units.mean()
-        if found == [NONE] and (
-            _are_estimated(cells.data) or (is_one_factor and not has_count_cells)
-        ):
+        if found == [NONE] and _are_estimated(cells.data):
             return Values("fractional")
-        if not _are_decimals(units, values.undo(cells).data):
-            if _are_shifted(cells, levels):
-                return Values("unknown")
-            is_unscaled = (
-                len(shown) == 1
-                and shown != (NONE,)
-                and np.quantile(np.abs(units - 1), NEARLY_ALL) < UNIT_TOLERANCE
-            )
-            return replace(values, scale="counts") if is_unscaled else values
-        if len(shown) == 1:  # the decimals show the transform, though they are no counts
-            is_estimated = _are_estimated(found[0].inverse(cells.data.astype(float)))
-            return Values("fractional" if is_estimated else "relative", shown)
+        if values := _with_multiples(cells, levels, units, Values("per_cell", shown, rounding)):
+            return values
     values = _without_multiples(cells, levels, candidates, rounding, stated)
     return Values("mixed") if values.usable and {*shown} - {*values.transforms} else values
+
+
+def _with_multiples(
+    cells: sparse.csr_matrix, levels: np.ndarray, units: np.ndarray, values: Values
+) -> Values | None:
+    """`values` give multiples of these `units` in nearly all cells. Are the multiples counts?"""
+    first, *others = values.transforms
+    is_one_factor = len(units) > 1 and np.ptp(units) < WHOLE_TOLERANCE * units.mean()
+    if values.transforms == (NONE,) and is_one_factor:
+        return Values("fractional")
+    if _are_decimals(units, values.undo(cells).data):  # they still show the transform
+        are_counts = _are_estimated(first.inverse(cells.data.astype(float)))
+        return None if others else Values("fractional" if are_counts else "relative", (first,))
+    if _are_shifted(cells, levels):
+        return Values("unknown")
+    is_unscaled = np.quantile(np.abs(units - 1), NEARLY_ALL) < UNIT_TOLERANCE
+    return (
+        replace(values, scale="counts") if is_unscaled and first != NONE and not others else values
+    )
 
 
 def _are_shifted(cells: sparse.csr_matrix, levels: np.ndarray) -> bool:
@@ -210,7 +216,7 @@ def _explaining(
         if not gains:
             break
         most = max(cells.sum() for cells in gains.values())
-        best = next(one for one, cells in gains.items() if cells.sum() >= 0.98 * most)
+        best = next(one for one, cells in gains.items() if cells.sum() >= TIED_SHARE * most)
         found.append(best)
         units[gains[best]] = fits[best].units[gains[best]]
     is_explained = np.isfinite(units)
@@ -236,9 +242,8 @@ def _without_multiples(
         return Values("relative", (steady,))
     for transform in sorted(candidates, key=lambda one: one == NONE):
         # Under a root or log2 whole numbers stay whole, so only the others are evidence.
-        if _are_estimated(
-            transform.inverse(values if transform == NONE else values[~_are_whole(values)])
-        ):
+        telling = values if transform == NONE else values[~_are_whole(values)]
+        if _are_estimated(transform.inverse(telling)):
             return Values("fractional", (transform,))
     if NONE not in candidates:
         return Values("relative", (candidates[0],))
