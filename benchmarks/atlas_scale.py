@@ -1,159 +1,135 @@
-"""`annobench train` and `annotate` from file to file at atlas size, beside CellTypist.
+"""`annobench annotate` and `train` from file to file at atlas size, beside CellTypist.
 
-    python benchmarks/atlas_scale.py FOLDER [speed] [memory] [training] [small]
+    python benchmarks/atlas_scale.py QUERY.h5ad REFERENCE.h5ad FOLDER [--parts speed options ...]
 
-`speed` and `memory` use the models of `training`.
-FOLDER takes about 45 GB for `memory`. The large files repeat 20,000 made-up cells of 30 types.
-Each figure is the median of REPEATS (3) runs of a whole command, start-up included.
+Both files need a column `cell_type`. The large inputs are the query's cells drawn with replacement,
+and FOLDER keeps them for the next run. Each time is a whole command, with its start-up.
 """
 
-import os
-import subprocess
+import argparse
 import sys
-import time
+from dataclasses import dataclass
 from pathlib import Path
 
-import anndata
 import h5py
 import numpy as np
 import pandas as pd
-import zarr
-from anndata.io import write_elem
-from made_up_atlas import atlas
+from anndata.io import read_elem, write_elem
+from formats import merely_reading
 from platformdirs import user_cache_path
+from resampled import Resampled
+from timing import ANNOBENCH, Cost, measure
 
 from annobench.methods.environments import ready
 from annobench.methods.record import built_in_methods
-from annobench.support.lifetime import THREAD_VARIABLES
 
-DISTINCT, TYPES = 20_000, 30
-REPEATS = int(os.environ.get("REPEATS", 3))
-ANNOBENCH = str(Path(sys.executable).with_name("annobench"))
-CELLTYPIST = """import anndata, celltypist, h5py, pandas as pd, scanpy as sc
-file = h5py.File({!r})
-def normalised(rows):
-    cells = anndata.AnnData(
-        anndata.io.sparse_dataset(file["X"])[rows],
-        anndata.io.read_elem(file["obs"])[rows],
-        anndata.io.read_elem(file["var"]),
-    )
+# As its tutorial for large data advises: the quick solver, and 100 genes of each type.
+CELLTYPIST_TRAINS = """import sys, anndata, celltypist, scanpy as sc
+cells = anndata.read_h5ad(sys.argv[1])
+sc.pp.normalize_total(cells, target_sum=1e4)
+sc.pp.log1p(cells)
+celltypist.train(
+    cells, "cell_type", check_expression=False, use_SGD=True, feature_selection=True, top_genes=100
+).write(sys.argv[2])
+"""
+# It holds a dense copy of the query, so it gets the cells in parts.
+CELLTYPIST_LABELS = """import sys, anndata, celltypist, h5py, pandas as pd, scanpy as sc
+file, model = h5py.File(sys.argv[1]), celltypist.Model.load(sys.argv[2])
+counts = anndata.io.sparse_dataset(file["X"])
+obs, var = (anndata.io.read_elem(file[name]) for name in ("obs", "var"))
+parts = []
+for start in range(0, len(obs), 20_000):
+    cells = anndata.AnnData(counts[start : start + 20_000], obs[start : start + 20_000], var)
     sc.pp.normalize_total(cells, target_sum=1e4)
     sc.pp.log1p(cells)
-    return cells
+    parts.append(celltypist.annotate(cells, model).predicted_labels)
+pd.concat(parts).to_csv(sys.argv[3])
 """
-# Its quick solver, on a fifth of the cells: on 100,000 it needs more than 24 GB.
-CELLTYPIST_TRAINS = """celltypist.train(
-    normalised(slice(None)), "cell_type", check_expression=False, use_SGD=True,
-    feature_selection=True,
-).write("celltypist.pkl")"""
-# It holds a dense copy of the query, so it gets the cells in parts.
-CELLTYPIST_LABELS = """model = celltypist.Model.load("./celltypist.pkl")
-parts = (normalised(slice(start, start + 20_000)) for start in range(0, 400_000, 20_000))
-pd.concat(celltypist.annotate(part, model).predicted_labels for part in parts).to_csv("out.csv")"""
-ONE_READ = """import h5py
-matrix = h5py.File({!r})["X"]
-for start in range(0, len(matrix["data"]), 2**22):
-    matrix["data"][start : start + 2**22], matrix["indices"][start : start + 2**22]
-"""
+IN_PYTHON = "import sys, annobench; annobench.annotate(sys.argv[1], model=sys.argv[2])"
 
 
-def made(n_cells: int, suffix: str = "h5ad") -> str:
-    if not Path("distinct.h5ad").exists():
-        atlas(DISTINCT, TYPES).write_h5ad("distinct.h5ad")
-    if not Path(name := f"{n_cells}.{suffix}").exists():
-        cells = anndata.read_h5ad("distinct.h5ad")[:n_cells].copy()
-        copies, counts = n_cells // cells.n_obs, cells.X
-        obs = pd.concat([cells.obs] * copies, ignore_index=True).rename(index="cell{}".format)
-        store = h5py.File(name, "w") if suffix == "h5ad" else zarr.open_group(name, zarr_format=2)
-        write_elem(store, "/", anndata.AnnData(obs=obs, var=cells.var))
-        matrix = store.create_group("X")
-        about = {"encoding-type": "csr_matrix", "encoding-version": "0.1.0"}
-        matrix.attrs.update(about | {"shape": [n_cells, cells.n_vars]})
-        create = matrix.create_dataset if suffix == "h5ad" else matrix.create_array
-        lengths = np.tile(np.diff(counts.indptr), copies)
-        create("indptr", data=np.append(0, lengths.cumsum(dtype=np.int64)))
-        for part in ("data", "indices"):
-            values = getattr(counts, part)
-            chunks = {"chunks": (2**19,)} if suffix == "zarr" else {}
-            array = create(part, shape=(copies * counts.nnz,), dtype=values.dtype, **chunks)
-            for copy in range(copies):
-                array[copy * counts.nnz : (copy + 1) * counts.nnz] = values
-        if suffix == "h5ad":
-            store.close()
-        else:
-            zarr.consolidate_metadata(name)
-    return name
+@dataclass
+class Bench:
+    query: Path
+    reference: Path
+    folder: Path
+    cells: int
+    repeats: int
 
+    def time(self, title: str, words: list, threads: int = 1) -> Cost:
+        cost = measure(words, repeats=self.repeats, threads=threads, out=self.folder / "out.csv")
+        print(f"| {title} | {cost.seconds:.1f} | {cost.peak_gb:.2f} |", flush=True)
+        return cost
 
-def measure(title: str, words: list[str], threads: int = 1) -> tuple[float, float]:
-    """Seconds, and the peak in GB."""
-    runs, variables = [], os.environ | dict.fromkeys(THREAD_VARIABLES, str(threads))
-    for _ in range(REPEATS):
-        for old in Path().glob("out.*"):
-            old.unlink()
-        start = time.perf_counter()
-        # Through `time`, since a child of this process would inherit its peak.
-        done = subprocess.run(
-            ["/usr/bin/time", "-f", "%M", *words], env=variables, capture_output=True, text=True
+    def file(self, n_cells: int) -> Path:
+        return Resampled(self.query, n_cells, self.folder).file("plain")
+
+    def labelling(self, query: Path, *options: object, with_model: bool = True) -> list:
+        model = ["--model", self.folder / "adaptive.model"] * with_model
+        out = self.folder / "out.csv"
+        return [ANNOBENCH, "annotate", "--query", query, *model, "--out", out, *options]
+
+    def speed(self) -> None:
+        query, model = self.file(self.cells), self.folder / "celltypist.pkl"
+        environment = ready(built_in_methods()["celltypist"].env, user_cache_path("annobench"))
+        python = environment / "bin/python"
+        if not model.exists():
+            measure([python, "-c", CELLTYPIST_TRAINS, self.reference, model], repeats=1)
+        limit = self.time("One read of the matrix", merely_reading(query)).seconds
+        one, two = (self.time(f"{n} thread(s)", self.labelling(query), n).seconds for n in (1, 2))
+        in_python = [sys.executable, "-c", IN_PYTHON, query, self.folder / "adaptive.model"]
+        self.time("The library, one thread", in_python)
+        words = [python, "-c", CELLTYPIST_LABELS, query, model, self.folder / "out.csv"]
+        theirs = self.time("CellTypist, one thread", words).seconds
+        print(
+            f"{theirs / one:.1f} times CellTypist; {one / limit:.1f} reads; "
+            f"{one / two:.2f} times as fast on two cores."
         )
-        assert not done.returncode, done.stderr
-        runs.append((time.perf_counter() - start, int(done.stderr.split()[-1]) / 1e6))
-    seconds, peak = np.median(runs, axis=0)
-    print(f"{title}: {seconds:.1f} s, {peak:.2f} GB", flush=True)
-    return seconds, peak
+
+    def options(self) -> None:
+        query = self.file(self.cells)
+        _add_donors(query)
+        self.time("No option", self.labelling(query))
+        self.time("No reference", self.labelling(query, with_model=False))
+        columns = ["--sample", "donor", "--clusters", "cell_type"]
+        page = ["--report", self.folder / "report.html"]
+        self.time("With sample, clusters and report", self.labelling(query, *columns, *page))
+
+    def memory(self) -> None:
+        for n_cells in (100_000, 1_000_000):
+            query, model = self.file(n_cells), self.folder / "large.model"
+            self.time(f"Labelling {n_cells:,} cells, two threads", self.labelling(query), 2)
+            words = [ANNOBENCH, "train", "--reference", query, "--out", model]
+            self.time(f"Training on {n_cells:,} cells, two threads", words, 2)
+
+    def small(self) -> None:
+        words = self.labelling(self.query, "--reference", self.reference, with_model=False)
+        self.time("The two files as they are, two threads", words, 2)
+        self.time("Importing anndata", [sys.executable, "-c", "import anndata"], 2)
 
 
-def labelling(query: str, out: str = "out.csv", model: str = "adaptive.model") -> list[str]:
-    return [ANNOBENCH, "annotate", "--model", model, "--query", query, "--out", out]
+def _add_donors(path: Path) -> None:
+    with h5py.File(path, "r+") as file:
+        obs = read_elem(file["obs"])
+        write_elem(file, "obs", obs.assign(donor=pd.Categorical(np.arange(len(obs)) % 8)))
 
 
-def celltypist(cells: str, step: str) -> list[str]:
-    python = (
-        ready(built_in_methods()["celltypist"].env, user_cache_path("annobench")) / "bin/python"
-    )
-    return [str(python), "-c", CELLTYPIST.format(cells) + step]
-
-
-def training() -> None:
-    """`adaptive` fits when it meets a query, so a first small query counts as training."""
-    theirs = measure("CellTypist trains, 20,000 cells", celltypist(made(20_000), CELLTYPIST_TRAINS))
-    for cells in (10_000, 20_000, 100_000):
-        words = [ANNOBENCH, "train", "--reference", made(cells), "--out", "out.model"]
-        ours = measure(f"train, {cells:,} cells", words)[0]
-        Path("out.model").replace("adaptive.model")
-        ours += measure("a first query of 500 cells", labelling(made(500)))[0]
-        print(f"That is {theirs[0] / ours:.1f} times as fast as CellTypist on 20,000.")
-
-
-def speed() -> None:
-    query = made(400_000)
-    limit = measure("one read of the matrix", [sys.executable, "-c", ONE_READ.format(query)])[0]
-    one, two = (measure(f"400,000 cells, {n} thread(s)", labelling(query), n)[0] for n in (1, 2))
-    print(f"That is {one / limit:.1f} reads, and {one / two:.2f} times as fast on two cores.")
-    theirs = measure("CellTypist labels them", celltypist(query, CELLTYPIST_LABELS))[0]
-    print(f"Labelling is {theirs / one:.1f} times faster.")
-
-
-def memory() -> None:
-    for suffix, out, most in (("h5ad", "out.csv", 2_000_000), ("zarr", "out.h5ad", 400_000)):
-        for cells in (most // 10, most):
-            measure(f"{cells:,} cells, {suffix} to {out}", labelling(made(cells, suffix), out), 2)
-    train = ["train", "--method", "logistic", "--reference", made(2000), "--out", "logistic.model"]
-    subprocess.run([ANNOBENCH, *train], check=True, capture_output=True)
-    for cells in (40_000, 400_000):
-        measure(f"logistic, {cells:,} cells", labelling(made(cells), model="logistic.model"), 2)
-
-
-def small() -> None:
-    words = ["annotate", "--reference", made(500), "--query", made(200), "--out", "out.csv"]
-    ours = measure("500 reference and 200 query cells", [ANNOBENCH, *words], 2)[0]
-    theirs = measure("import anndata", [sys.executable, "-c", "import anndata"], 2)[0]
-    print(f"A small annotate takes {ours / theirs:.2f} times as long.")
+def main() -> None:
+    parts = ["speed", "options", "memory", "small"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("query", "reference", "folder"):
+        parser.add_argument(name, type=lambda text: Path(text).absolute())
+    parser.add_argument("--cells", type=int, default=400_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    given = parser.parse_args()
+    bench = Bench(given.query, given.reference, given.folder, given.cells, given.repeats)
+    model = bench.folder / "adaptive.model"
+    measure([ANNOBENCH, "train", "--reference", bench.reference, "--out", model], repeats=1)
+    for part in given.parts:
+        print(f"\n| {part.capitalize()} | Seconds | Peak GB |\n|---|--:|--:|")
+        getattr(bench, part)()
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).mkdir(exist_ok=True)
-    os.chdir(sys.argv[1])
-    for part in (training, speed, memory, small):
-        if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
-            part()
+    main()
