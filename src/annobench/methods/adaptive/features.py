@@ -3,17 +3,27 @@
 import numpy as np
 from scipy import sparse
 
-CELL_TOTAL = 3000
+TOTAL_PER_GENE, MOST_TOTAL = 10, 3000  # what a cell's counts are scaled to before their logarithm
+TINY = 1e-9
+
+
+def cell_total(n_genes: int) -> int:
+    return min(MOST_TOTAL, TOTAL_PER_GENE * int(n_genes))
 
 
 def unit_rows(values: np.ndarray) -> np.ndarray:
     lengths = np.sqrt(np.einsum("ij,ij->i", values, values))
-    return values / np.maximum(lengths, 1e-9)[:, None]
+    return values / np.maximum(lengths, TINY)[:, None]
+
+
+def row_shares(counts: np.ndarray) -> np.ndarray:
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), TINY)
 
 
 def logs(counts: np.ndarray) -> np.ndarray:
     """Each cell is scaled over these genes alone, so that no other gene can move it."""
-    values = counts * (CELL_TOTAL / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9))
+    totals = np.maximum(counts.sum(axis=1, keepdims=True), TINY)
+    values = counts * (cell_total(counts.shape[1]) / totals)
     return np.log1p(values, out=values)
 
 
@@ -24,7 +34,7 @@ def shapes(values: np.ndarray) -> np.ndarray:
 
 def shares(counts: sparse.csr_matrix, total: float) -> sparse.csr_matrix:
     """The result has `counts`' own indices, so neither may be sorted in place."""
-    factors = total / np.maximum(counts @ np.ones(counts.shape[1], np.float32), 1e-9)
+    factors = total / np.maximum(counts @ np.ones(counts.shape[1], np.float32), TINY)
     return with_values(counts, counts.data * np.repeat(factors, np.diff(counts.indptr)))
 
 
@@ -40,8 +50,13 @@ def log_moments(shares: sparse.csr_matrix, codes: np.ndarray) -> tuple[np.ndarra
     return means, np.maximum(squares - means**2, 0)
 
 
-def type_means(values: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
-    sizes = np.bincount(codes).astype(np.float32)
+def type_means(
+    values: np.ndarray | sparse.csr_matrix, codes: np.ndarray, n_types: int = 0
+) -> np.ndarray:
+    """Types x genes, with zeros for a type that has no cell."""
+    sizes = np.maximum(np.bincount(codes, minlength=n_types), 1).astype(np.float32)
+    if isinstance(values, np.ndarray):
+        return members(codes, len(sizes), 1 / sizes[codes]) @ values
     rows = np.repeat(codes.astype(np.int32), np.diff(values.indptr))
     sums = sparse.coo_matrix((values.data, (rows, values.indices)), (len(sizes), values.shape[1]))
     return sums.toarray() / sizes[:, None]
@@ -53,15 +68,19 @@ def members(codes: np.ndarray, n_types: int, weights: np.ndarray) -> sparse.csr_
     return sparse.csr_matrix(entries, (n_types, len(codes)))
 
 
-def averager(codes: np.ndarray) -> sparse.csr_matrix:
-    sizes = np.bincount(codes)
-    return members(codes, len(sizes), 1 / sizes[codes])
+def normalised(weights: np.ndarray) -> np.ndarray:
+    return (weights / max(weights.sum(), TINY)).astype(np.float32)
 
 
-def best_two(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    best, rest = scores.argmax(axis=1), scores.copy()
-    rest[np.arange(len(rest)), best] = -np.inf
-    return best, rest.argmax(axis=1)
+def best_other(scores: np.ndarray, taken: np.ndarray) -> np.ndarray:
+    """Each row's best column but the one in `taken`."""
+    rest = scores.copy()
+    rest[np.arange(len(rest)), taken] = -np.inf
+    return rest.argmax(axis=1)
+
+
+def picked(scores: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return scores[np.arange(len(columns)), columns]
 
 
 def largest(values: np.ndarray, number: int) -> np.ndarray:

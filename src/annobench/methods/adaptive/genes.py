@@ -6,20 +6,24 @@ from scipy import sparse
 from annobench.methods.adaptive.features import log_moments, type_means
 
 MARKERS_PER_TYPE = 10
-LEAST_MARKERS, MOST_MARKERS = 500, 2000
+LEAST_MARKERS, MOST_MARKERS = 600, 2000
+ENOUGH_DETECTED = 50  # markers in a usual cell; a shallow query gets up to twice as many for that
 RIVAL_TYPES = 20  # the nearest; comparing every pair would take time with the square of the types
 PRIOR_CELLS = 5
-VARIABLE_GENES = 400
+VARIABLE_GENES = 300
 SURPLUS_GENES = 100
 
 
-def marker_genes(shares: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
-    """Each pair of types names its best gene, then its second best, until there are enough."""
+def marker_genes(shares: sparse.csr_matrix, codes: np.ndarray, detection: np.ndarray) -> np.ndarray:
+    """Each pair of types names its best gene, then its second best, until there are enough.
+
+    `detection` is the share of the query's cells that detect each gene.
+    """
     (means, variances), sizes = log_moments(shares, codes), np.bincount(codes)[:, None]
     variances = (sizes * variances + PRIOR_CELLS * variances.mean(axis=0)) / (sizes + PRIOR_CELLS)
     variances, errors = variances.astype(np.float32), (variances / sizes).astype(np.float32)
     wanted = int(np.clip(MARKERS_PER_TYPE * len(means), LEAST_MARKERS, MOST_MARKERS))
-    depth = min(wanted, means.shape[1], 4 * wanted // len(means) + 50)
+    depth = min(wanted, means.shape[1], 8 * wanted // len(means) + 50)
     products = means @ means.T
     distances = np.diag(products) - 2 * products
     np.fill_diagonal(distances, np.inf)
@@ -32,7 +36,9 @@ def marker_genes(shares: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
         ranks = (-sizes_of_top).argsort(axis=1).argsort(axis=1)
         # The fraction breaks ties by the effect, so that the order of types and genes can't.
         np.minimum.at(places, top.ravel(), (ranks + 1 / (1 + np.exp(sizes_of_top))).ravel())
-    return np.argsort(places, kind="stable")[: min(wanted, np.isfinite(places).sum())]
+    ranked = np.argsort(places, kind="stable")[: np.isfinite(places).sum()]
+    enough = np.searchsorted(detection[ranked].cumsum(), ENOUGH_DETECTED)
+    return ranked[: np.clip(enough, wanted, min(2 * wanted, MOST_MARKERS))]
 
 
 def query_genes(shares: sparse.csr_matrix, profiles: np.ndarray) -> np.ndarray:

@@ -4,26 +4,37 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse
-from scipy.special import expit, logit
+from scipy.special import expit, logit, softmax
 from threadpoolctl import threadpool_limits
 
 from annobench.errors import NotApplicableError
-from annobench.methods.adaptive import novelty
-from annobench.methods.adaptive.features import best_two, logs, shapes, shares, type_means
+from annobench.methods.adaptive import doubt, novelty
+from annobench.methods.adaptive.depth import count_units
+from annobench.methods.adaptive.doublets import Mixtures
+from annobench.methods.adaptive.features import best_other, picked, shares, type_means, unit_rows
 from annobench.methods.adaptive.genes import marker_genes, query_genes
-from annobench.methods.adaptive.neighbours import Neighbourhoods, alike, smoothed
-from annobench.methods.adaptive.ridge import Classifier, Ridge
+from annobench.methods.adaptive.learning import Learned, learn
+from annobench.methods.adaptive.neighbours import Neighbourhoods
+from annobench.methods.adaptive.platforms import aligned_studies
+from annobench.methods.adaptive.space import Cells, Genes
+from annobench.methods.adaptive.states import lineages_of
 from annobench.methods.contract import STATUSES, Prediction
+from annobench.support.notes import counted
 from annobench.support.threads import blocks
 
-ROUNDS = 3
-BLOCK_CELLS = 1024
-SURE = 0.8
-# Fitted by benchmarks/adaptive_doubt.py, on blood, pancreas, stomach and cell lines.
-CONFIDENCE = {"constant": -2.37, "lead": 3.16, "plain_lead": 0.54, "reliability": 0.78}
+BLOCK_SCORES = 2**16  # cells x types at a time, so that they stay in the processor's cache
+SHARES_PER_GENE, MOST_SHARES = 5, 10_000  # a panel's few genes hold only a part of a cell's counts
+NEIGHBOUR_WEIGHT = 0.25  # where the cell has 1; more costs the rarer types
+LEADS = -1, 1.2  # past these, a lead says no more
+LEAST_USUAL_LEAD = 0.02  # of the range of a type's scores
+LEAST_LEVEL = 0.05  # of a type's own score
+USUAL_MARGIN = 0.2  # larger ones count by their logarithm
+SHARPNESS = 3  # of the shares that the other types get of the doubt
 
 
 class Adaptive:
+    """With `reject`, novel cells and doublets have no label. `adapt` and `smooth` switch steps."""
+
     # NumPy's and SciPy's threads get in each other's way on matrices this small.
     @threadpool_limits.wrap(limits=1)
     def __init__(
@@ -35,113 +46,174 @@ class Adaptive:
         smooth: bool = True,
     ) -> None:
         self._reject, self._smooth = reject, smooth
-        columns = sample.var_names.get_indexer(reference.var_names)
-        known, new = (
-            _columns(reference.X, np.flatnonzero(columns >= 0)),
-            _columns(sample.X, columns[columns >= 0]),
-        )
-        is_usable = np.diff(known.indptr) > 0
-        labels = reference.obs["cell_type"][is_usable].cat.remove_unused_categories()
-        known, codes, self.types = (
-            known[is_usable],
-            labels.cat.codes.to_numpy(int),
-            labels.cat.categories,
-        )
-        if len(self.types) < 2:
-            raise NotApplicableError("needs two types with counts in the shared genes")
+        self.types, self.genes, counts, learned = _fit(reference, sample, adapt, smooth)
+        space, self._landmarks = learned.space, learned.space.landmarks
+        self.notes = _notes(learned)
 
-        # A panel's few genes hold only a part of a cell's counts.
-        total = min(10_000, 5 * known.shape[1])
-        known_shares, new_shares = shares(known, total), shares(new, total)
-        profiles = type_means(known_shares, codes)
-        markers = marker_genes(known_shares, codes)
-        genes = np.append(markers, np.setdiff1d(query_genes(new_shares, profiles), markers))
-        # The only columns of the query that it reads, and where each goes among its own.
-        self._places = np.argsort(columns[columns >= 0][genes]).astype(np.int32)
-        self.genes = columns[columns >= 0][genes][self._places]
-        self._markers = slice(len(markers))
-
-        self._ridge = Ridge(logs(known[:, markers].toarray()), codes)
-        counts = new[:, genes].toarray()
-        values = self._ridge.values(logs(counts[:, self._markers]))
-        self._sample = Neighbourhoods(shapes(logs(counts)))
-        links = self._sample.of(self._sample.points)
-        self._classifier = self._ridge.plain
-        for rounds_left in reversed(range(1 + ROUNDS * adapt)):
-            self._scores = values @ self._classifier.weights
-            self._directions = self._classifier.directions(self._scores)
-            weights = alike(links, self._directions, self._directions)
-            guesses = self._steadied(self._scores, weights).argmax(axis=1)
-            if rounds_left:
-                self._classifier = self._ridge.with_query(values, guesses)
-
-        plain = values @ self._ridge.plain.weights
-        best, second = best_two(plain)
-        margins = _lead(self._ridge.plain, plain, guesses, np.where(best == guesses, second, best))
-        self.evidence = novelty.evidence(
-            new_shares[:, genes].toarray(), weights, profiles[:, genes], guesses, margins
+        own = learned.classifier(space.values)
+        self._around = Neighbourhoods(self._landmarks, own)
+        guesses = self._steadied(own, self._landmarks.of_sample).argmax(axis=1)
+        lineages = lineages_of(space.profiles)
+        self._mixtures = Mixtures(
+            space.values, guesses, learned.known_means, lineages, np.diff(counts.indptr)
         )
-        self._log_odds = novelty.log_odds(self.evidence)
-        self._groups = novelty.novel_groups(links, self._log_odds > 0)
+        models = [learned.classifier, learned.plain]
+        self._projection = space.projection([*models, learned.unadapted, self._mixtures.likeness])
+        self._of_types = [model(learned.known_means) for model in models]
+        self._precision = logit(learned.precision).astype(np.float32)
+
+        _, scores, plain, unadapted, _ = self._projection(counts)
+        cells = pd.DataFrame(
+            self._of_scores(self._steadied(scores, self._landmarks.of_sample), plain, unadapted)
+        )
+        self._of_landmarks = novelty.evidence(learned, self._around, cells)
+        self._landmark_values = self._of_landmarks.to_numpy()
+        is_novel = doubt.novelty_log_odds(self.judge(counts)) > 0
+        near = self._landmarks.of_sample
+        self._groups = novelty.novel_groups(near, is_novel, len(self._landmarks.cells))
 
     def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
         """`counts` has a column for each of `genes`. No cell's answer depends on the others."""
-        parts = [self.judge(counts[rows]) for rows in blocks(counts.shape[0], BLOCK_CELLS)]
-        found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        confidence = expit(sum(weight * found.get(name, 1) for name, weight in CONFIDENCE.items()))
-        is_novel, is_doubtful = found["log_odds"] > 0, confidence < SURE
+        found = self.judge(counts)
+        confidence, log_odds = doubt.confidence(found), doubt.novelty_log_odds(found)
+        status = pd.Categorical.from_codes(doubt.statuses(found, confidence, log_odds), STATUSES)
+        is_novel, is_doublet = status == "novel", status == "doublet"
+        is_torn = (status == "doubtful") | (confidence < doubt.SURE)
+        runner_up = np.select([is_doublet, is_torn], [found["partner"], found["second"]], -1)
+        groups = np.where(is_novel, self._groups[found["landmark"]], -1)
         group_names = [f"novel {number + 1}" for number in range(self._groups.max() + 1)]
-        as_text = pd.Categorical.from_codes
         details = {
-            "nearest": as_text(found["best"], self.types),
-            "novelty": expit(found["log_odds"] / 2),
-            "status": as_text(np.where(is_novel, 2, is_doubtful), STATUSES),
-            "runner_up": as_text(np.where(is_doubtful, found["second"], -1), self.types),
-            "novel_group": as_text(np.where(is_novel, found["group"], -1), group_names),
+            "nearest": pd.Categorical.from_codes(found["best"], self.types),
+            "novelty": expit(log_odds),
+            "status": status,
+            "runner_up": pd.Categorical.from_codes(runner_up, self.types),
+            "novel_group": pd.Categorical.from_codes(groups, group_names),
         }
-        codes = np.where(is_novel & self._reject, -1, found["best"])
-        labels = np.array([*self.types, None], dtype=object)[codes]
+        codes = np.where((is_novel | is_doublet) & self._reject, -1, found["best"])
+        probabilities = _probabilities(found["scores"], found["best"], confidence)
+        prediction = Prediction(
+            np.array([*self.types, None], dtype=object)[codes],
+            confidence,
+            details=pd.DataFrame(details),
+            probabilities=pd.DataFrame(probabilities, columns=self.types),
+        )
         has_counts = np.diff(counts.indptr) > 0
-        prediction = Prediction(labels, confidence, details=pd.DataFrame(details))
-        return prediction.take(np.where(has_counts, np.arange(len(labels)), -1))
+        if has_counts.all():
+            return prediction
+        return prediction.take(np.where(has_counts, np.arange(len(codes)), -1))
 
-    def judge(self, block: sparse.csr_matrix) -> dict[str, np.ndarray]:
-        """Each cell's two best types, and what its confidence and novelty are made from."""
-        parts = block.data, self._places[block.indices], block.indptr
-        counts = sparse.csr_matrix(parts, block.shape).toarray()
-        values = self._ridge.values(logs(counts[:, self._markers]))
-        own, points = values @ self._classifier.weights, self._sample.place(shapes(logs(counts)))
-        weights = alike(self._sample.of(points), self._classifier.directions(own), self._directions)
-        scores = self._steadied(own, weights)
-        best, second = best_two(scores)
-        totals = weights.sum(axis=1).A1
-        log_odds = weights @ self._log_odds / np.maximum(totals, 1e-9)
-        is_alone = totals < 0.1
-        log_odds[is_alone] = self._log_odds[self._sample.nearest(points[is_alone])]
-        groups = np.full(len(best), -1)
-        groups[log_odds > 0] = self._groups[self._sample.nearest(points[log_odds > 0])]
+    def judge(self, counts: sparse.csr_matrix) -> dict[str, np.ndarray]:
+        """Each cell's two best types, and what its confidence and status are made from."""
+        projected = [*self._projection(counts), np.diff(counts.indptr)]
+        parts = [
+            self._judge(*(one[rows] for one in projected))
+            for rows in blocks(counts.shape[0], max(1, BLOCK_SCORES // len(self.types)))
+        ]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def _judge(
+        self,
+        places: np.ndarray,
+        own: np.ndarray,
+        plain: np.ndarray,
+        unadapted: np.ndarray,
+        likeness: np.ndarray,
+        detected: np.ndarray,
+    ) -> dict[str, np.ndarray]:
+        near = self._landmarks.near(unit_rows(places))
+        scores = self._steadied(own, near)
+        found = self._of_scores(scores, plain, unadapted)
+        around = sum(self._landmark_values[column] for column in near.T) / np.float32(near.shape[1])
+        found |= dict(zip(self._of_landmarks, around.T, strict=True))
+        found |= self._mixtures.evidence(likeness, found["best"], detected)
+        return found | {"scores": scores, "landmark": near[:, 0]}
+
+    def _of_scores(
+        self, scores: np.ndarray, plain: np.ndarray, unadapted: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        best = scores.argmax(axis=1)
+        second, rival = best_other(scores, best), best_other(plain, best)
+        margin = picked(unadapted, best) - picked(unadapted, best_other(unadapted, best))
+        levels = np.maximum(self._of_types[1].diagonal(), LEAST_LEVEL)
         return {
             "best": best,
             "second": second,
-            "group": groups,
-            "log_odds": log_odds,
-            "lead": _lead(self._classifier, scores, best, second),
-            "plain_lead": _lead(
-                self._ridge.plain, values @ self._ridge.plain.weights, best, second
-            ),
-            "reliability": logit(self._ridge.reliability)[best],
+            "lead": _lead(scores, self._of_types[0], best, second),
+            "plain_lead": _lead(plain, self._of_types[1], best, rival),
+            "unadapted_margin": np.arcsinh(margin / USUAL_MARGIN),
+            "level": np.clip(picked(plain, best) / levels[best], 0, LEADS[1]),
+            "rival": np.clip(picked(plain, rival) / levels[rival], 0, 1),
+            "precision": self._precision[best],
         }
 
-    def _steadied(self, own: np.ndarray, weights: sparse.csr_matrix) -> np.ndarray:
-        return smoothed(own, weights, self._scores) if self._smooth else own
+    def _steadied(self, own: np.ndarray, near: np.ndarray) -> np.ndarray:
+        return self._around.steadied(own, near, NEIGHBOUR_WEIGHT) if self._smooth else own
+
+
+def _fit(
+    reference: AnnData, sample: AnnData, adapt: bool, smooth: bool
+) -> tuple[pd.Index, np.ndarray, sparse.csr_matrix, Learned]:
+    """The types, the genes that are read, the sample's counts of them, and what was learned."""
+    columns = sample.var_names.get_indexer(reference.var_names)
+    shared = columns[columns >= 0]
+    known, new = _columns(reference.X, np.flatnonzero(columns >= 0)), _columns(sample.X, shared)
+    obs, sample_obs = reference.obs, sample.obs
+    if not (is_usable := np.diff(known.indptr) > 0).all():
+        known, obs = known[is_usable], obs[is_usable]
+    if not (is_usable := np.diff(new.indptr) > 0).all():
+        new, sample_obs = new[is_usable], sample_obs[is_usable]
+    labels = obs["cell_type"].cat.remove_unused_categories().cat
+    codes = labels.codes.to_numpy(int)
+    if len(labels.categories) < 2:
+        raise NotApplicableError("needs two types with counts in the shared genes")
+
+    total = min(MOST_SHARES, SHARES_PER_GENE * len(shared))
+    known_shares, new_shares = shares(known, total), shares(new, total)
+    units = count_units(known_shares)
+    if "study" in obs:
+        known_shares = aligned_studies(known_shares, codes, obs["study"])
+    markers = marker_genes(known_shares, codes, new.getnnz(axis=0) / new.shape[0])
+    genes = np.union1d(markers, query_genes(new_shares, type_means(known_shares, codes)))
+    genes = genes[np.argsort(shared[genes])]
+    counts = new[:, genes]
+    learned = learn(
+        Cells(known_shares[:, genes].toarray(), units),
+        codes,
+        Cells(counts.toarray(), count_units(new)),
+        Genes(np.isin(genes, markers), np.zeros(len(genes), bool)),
+        sample_obs,
+        adapt,
+        smooth,
+    )
+    return labels.categories, shared[genes], counts, learned
 
 
 def _columns(counts: sparse.csr_matrix, columns: np.ndarray) -> sparse.csr_matrix:
     return counts if np.array_equal(columns, np.arange(counts.shape[1])) else counts[:, columns]
 
 
-def _lead(model: Classifier, scores: np.ndarray, best: np.ndarray, rival: np.ndarray) -> np.ndarray:
+def _notes(learned: Learned) -> list[str]:
+    if not (moved := int(learned.space.genes.is_state.sum())):
+        return []
+    return [
+        "Cells of unlike types differ in the same way, as after a treatment or between batches. "
+        f"The {counted(moved, 'marker gene')} that this moves played no part in naming types."
+    ]
+
+
+def _lead(
+    scores: np.ndarray, of_types: np.ndarray, best: np.ndarray, rival: np.ndarray
+) -> np.ndarray:
     """0 on the border between the two types, and 1 at the mean cell of the better one."""
-    cells = np.arange(len(best))
-    usual = np.maximum(model.of_types[best, best] - model.of_types[best, rival], 0.02)
-    return np.clip((scores[cells, best] - scores[cells, rival]) / usual, -1, 1.2)
+    least = LEAST_USUAL_LEAD * np.ptp(of_types) + 1e-6
+    usual = np.maximum(of_types[best, best] - of_types[best, rival], least)
+    return np.clip((picked(scores, best) - picked(scores, rival)) / usual, *LEADS)
+
+
+def _probabilities(scores: np.ndarray, best: np.ndarray, confidence: np.ndarray) -> np.ndarray:
+    """The best type has the confidence, and the others share the rest by their scores."""
+    cells, others = np.arange(len(best)), SHARPNESS * scores
+    others[cells, best] = -np.inf
+    probabilities = softmax(others, axis=1) * (1 - confidence)[:, None].astype(np.float32)
+    probabilities[cells, best] = confidence
+    return probabilities

@@ -2,7 +2,7 @@ adaptive:
   python: annobench.methods.adaptive.method:Adaptive
   params: {reject: false, adapt: true, smooth: true}
   annotate_params: {reject: true}
-  most_reference_cells: 6000
+  most_reference_cells: 10000
   in_blocks: sampled
   packages: [scipy]
   tool: adaptive

@@ -3,69 +3,87 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from annobench.methods.adaptive.features import largest, unit_rows
+from annobench.methods.adaptive.features import TINY, unit_rows
+from annobench.methods.adaptive.kernels import nearest_columns
 
 COMPONENTS = 20
-NEIGHBOURS = 15
-NEIGHBOUR_WEIGHT = 0.4  # where the cell itself has 1
-BANDWIDTH = 0.5
-BLOCK_CELLS = 48  # so that their products with the sample stay in the processor's cache
+LANDMARKS = 512
+NEIGHBOURS = 16  # of a landmark, with itself
+MOST_OF_SAMPLE = 0.1  # in one neighbourhood, so that a tiny sample's types stay apart
+LANDMARKS_OF_CELL = 3
+UNLIKE = 6  # times the usual squared distance between scores: a neighbour so far has half its say
+
+
+class Landmarks:
+    """A few sampled cells stand for their neighbours, so that no cell searches the whole sample."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.cells = _spread_out(points)
+        self._columns = np.ascontiguousarray(points[self.cells].T)
+        neighbours = int(np.clip(len(points) * MOST_OF_SAMPLE, 1, NEIGHBOURS))
+        self.members = _nearest(points[self.cells], np.ascontiguousarray(points.T), neighbours)
+        self.of_sample = self.near(points)
+
+    def near(self, points: np.ndarray) -> np.ndarray:
+        """Each cell's nearest landmarks, the nearest first."""
+        return _nearest(points, self._columns, min(LANDMARKS_OF_CELL, self.members.shape[1]))
 
 
 class Neighbourhoods:
-    """A sampled cell reaches as far as its 15th neighbour, and speaks for the cells in reach."""
+    """The landmarks' neighbours, less those whose scores clearly disagree with the landmark's."""
 
-    def __init__(self, shapes: np.ndarray) -> None:
-        self._centre = shapes.mean(axis=0)
-        self._axes = _principal_axes(shapes - self._centre)
-        self.points = self.place(shapes)
-        reach = [
-            largest(self.points[start : start + BLOCK_CELLS] @ self.points.T, NEIGHBOURS + 1)
-            for start in range(0, len(shapes), BLOCK_CELLS)
-        ]
-        self._reach = np.concatenate(reach).min(axis=1) - np.float32(1e-5)
+    def __init__(self, landmarks: Landmarks, scores: np.ndarray) -> None:
+        members = landmarks.members
+        distances = _distances(scores[members], scores[landmarks.cells][:, None])
+        weights = _say(distances, np.median(distances))
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), TINY)
+        starts = np.arange(len(members) + 1) * members.shape[1]
+        entries = weights.ravel(), members.ravel(), starts
+        self.average = sparse.csr_matrix(entries, (len(members), len(scores)))
+        self.scores = self.average @ scores
+        self._usual = np.median(_distances(scores, self.around(landmarks.of_sample)))
 
-    def place(self, shapes: np.ndarray) -> np.ndarray:
-        return unit_rows(shapes @ self._axes - self._centre @ self._axes)
+    def around(self, near: np.ndarray) -> np.ndarray:
+        return sum(self.scores[column] for column in near.T) / np.float32(near.shape[1])
 
-    def of(self, points: np.ndarray) -> sparse.csr_matrix:
-        """Cells x sampled cells, with 1 where the sampled cell reaches the cell."""
-        size = len(self.points)
-        found = np.concatenate(
-            [
-                np.flatnonzero(points[start : start + BLOCK_CELLS] @ self.points.T >= self._reach)
-                + start * size
-                for start in range(0, len(points), BLOCK_CELLS)
-            ]
-        )
-        starts = np.searchsorted(found, np.arange(len(points) + 1) * size)
-        return sparse.csr_matrix(
-            (np.ones(len(found), "f4"), found % size, starts), (len(points), size)
-        )
-
-    def nearest(self, points: np.ndarray) -> np.ndarray:
-        return (points @ self.points.T).argmax(axis=1)
+    def steadied(self, own: np.ndarray, near: np.ndarray, weight: float) -> np.ndarray:
+        """The cell weighs 1. Neighbours that clearly disagree have no say against a rare cell."""
+        around = self.around(near)
+        weights = weight * _say(_distances(own, around), self._usual)[:, None]
+        return (own + weights * around) / (1 + weights)
 
 
-def alike(links: sparse.csr_matrix, ours: np.ndarray, theirs: np.ndarray) -> sparse.csr_matrix:
-    """Weights that fall to 0 where two cells' scores disagree, so a rare cell is not outvoted."""
-    rows = np.repeat(np.arange(len(ours)), np.diff(links.indptr))
-    parts = np.array_split(np.arange(links.nnz), 1 + links.nnz * ours.shape[1] // 2**20)
-    cosines = [np.einsum("ij,ij->i", ours[rows[at]], theirs[links.indices[at]]) for at in parts]
-    weights = np.exp(-(((2 - 2 * np.concatenate(cosines)) / BANDWIDTH) ** 2))
-    return sparse.csr_matrix((weights, links.indices, links.indptr), links.shape)
-
-
-def smoothed(own: np.ndarray, weights: sparse.csr_matrix, sampled: np.ndarray) -> np.ndarray:
-    total = 1 + NEIGHBOUR_WEIGHT * weights.sum(axis=1).A
-    return (own + NEIGHBOUR_WEIGHT * (weights @ sampled)) / total
-
-
-def _principal_axes(centred: np.ndarray) -> np.ndarray:
-    """Exact, so that neither a seed nor the order of cells or genes can matter."""
+def principal_axes(centred: np.ndarray, number: int = COMPONENTS) -> np.ndarray:
+    """Genes x axes. Exact, so that no seed can matter."""
     is_wide = centred.shape[0] < centred.shape[1]
     products = centred @ centred.T if is_wide else centred.T @ centred
     last = len(products) - 1
-    sizes, vectors = linalg.eigh(products, subset_by_index=(max(0, last + 1 - COMPONENTS), last))
+    sizes, vectors = linalg.eigh(products, subset_by_index=(max(0, last + 1 - number), last))
     vectors = vectors * (sizes > 1e-6)
     return unit_rows(vectors.T @ centred).T if is_wide else vectors
+
+
+def _spread_out(points: np.ndarray) -> np.ndarray:
+    """Half follow the density. Each of the rest is the farthest cell, so rare types get theirs."""
+    if len(points) <= LANDMARKS:
+        return np.arange(len(points))
+    chosen = [*range(LANDMARKS // 2)]
+    closeness = (points @ points[chosen].T).max(axis=1)
+    while len(chosen) < LANDMARKS:
+        chosen.append(int(closeness.argmin()))
+        closeness = np.maximum(closeness, points @ points[chosen[-1]])
+    return np.array(chosen)
+
+
+def _nearest(points: np.ndarray, columns: np.ndarray, number: int) -> np.ndarray:
+    return nearest_columns(np.ascontiguousarray(points), columns, min(number, columns.shape[1]))
+
+
+def _distances(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    gaps = ours - theirs
+    return np.einsum("...j,...j->...", gaps, gaps)
+
+
+def _say(distances: np.ndarray, usual: float) -> np.ndarray:
+    ratios = np.minimum(distances / np.float32(UNLIKE * usual + TINY), 1e4)
+    return 1 / (1 + ratios**2)

@@ -1,109 +1,147 @@
-"""Whether the cells around a sampled cell are really of the type that they were given."""
+"""Whether the cells around a landmark are really of the type that they were given."""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from annobench.methods.adaptive.features import largest
+from annobench.methods.adaptive.features import TINY, largest, logs, shapes, type_means
+from annobench.methods.adaptive.learning import Learned
+from annobench.methods.adaptive.neighbours import Neighbourhoods
+from annobench.methods.adaptive.platforms import factors_of_others
+from annobench.methods.adaptive.space import Space
 
-TYPE_MARKERS = 30
-TELLING_GENES = 20
+TYPE_MARKERS, TELLING_GENES = 30, 15  # or fewer of a small panel
+PROFILE_ROWS = 10  # for a type, on average: a reference with no more is matched row by row
+CLAIMANTS = 3, 20  # the best tenth of a type's landmarks, within these limits
 LEAST_GROUP = 5
-
-# Fitted by benchmarks/adaptive_doubt.py, on blood, pancreas, stomach and cell lines.
-WEIGHTS = {"constant": -1.95, "markers_behind": 8.35, "apart": 1.0, "margin": -4.59}
-# On those tissues a sample's strangeness is under -0.3 against its own tissue's reference, and
-# mostly over 0.3 against another's. Between these two, the bar for its cells' misfit comes down.
-STRANGENESS = 0.05, 0.3
-MISFIT_BARS = 1.0, -0.1
-MISFIT_WEIGHT = 8
+MOST_OF_PANEL = 1 / 6
+MOST_EXCESS = 1.5  # so that no state is novel for its strength alone
+SURPLUS_WEIGHT = 0.2  # against the best type's markers, contrast and lead, which each reach 1
+USUAL_SURPLUS = 1.0  # between two studies, where the sample has too few types to show its own
 
 
-def evidence(
-    shares: np.ndarray,
-    weights: sparse.csr_matrix,
-    profiles: np.ndarray,
-    labels: np.ndarray,
-    margins: np.ndarray,
+def evidence(learned: Learned, around: Neighbourhoods, cells: pd.DataFrame) -> pd.DataFrame:
+    """A row for each landmark. `cells` has each sampled cell's `best`, `level` and `plain_lead`."""
+    space, average, guesses = learned.space, around.average, cells["best"].to_numpy()
+    pooled, labels = _Pooled(space, average), around.scores.argmax(axis=1)
+    found = _against_reference(space, pooled, labels, guesses)
+    level = found["level_around"] = average @ cells["level"]
+    lead = found["lead_around"] = average @ cells["plain_lead"]
+    purity = found["purity"] = (guesses[space.landmarks.members] == labels[:, None]).mean(axis=1)
+
+    # A state takes no label away, so only cells in the same state are rivals for a type.
+    strata = [labels, *(average @ side > 0.5 for side in learned.states)]
+    claimants = _best_claimants(found["plain_markers"] + lead, strata)
+    gaps = np.abs(pooled.seen - pooled.log(claimants @ pooled.shares))
+    apart = pooled.most_telling(gaps.compress(~space.genes.is_state, axis=1))
+    found["outranked"] = np.maximum(claimants @ level - level, 0) * apart * purity
+
+    excess = found["surplus"] - _usual_surplus(found["surplus"], labels)
+    found["excess"] = excess.clip(0, MOST_EXCESS)
+    fits = (found["plain_markers"] + found["contrast"] + lead).groupby(labels).quantile(0.75)
+    found["fit_of_sample"] = fits.max() - SURPLUS_WEIGHT * found["surplus"].median()
+    found["genes"] = len(space.scales)
+    return found.drop(columns=["plain_markers", "contrast", "surplus"]).astype(np.float32)
+
+
+def novel_groups(near: np.ndarray, is_novel: np.ndarray, n_landmarks: int) -> np.ndarray:
+    """Each landmark's group of novel cells, the largest first, or -1.
+
+    `near` has each sampled cell's landmarks, which a novel cell joins.
+    """
+    near = near[is_novel]
+    pairs = np.repeat(near[:, 0], near.shape[1]), near.ravel()
+    links = sparse.csr_matrix((np.ones(near.size), pairs), (n_landmarks, n_landmarks))
+    parts = connected_components(links, directed=False)[1]
+    sizes = np.bincount(parts[near[:, 0]], minlength=parts.max() + 1)
+    places = np.argsort(-sizes, kind="stable").argsort()
+    return np.where(sizes >= LEAST_GROUP, places, -1)[parts]
+
+
+class _Pooled:
+    """The mean of each landmark's neighbours."""
+
+    def __init__(self, space: Space, average: sparse.csr_matrix) -> None:
+        self.shares = average @ space.shares
+        one_count = average.power(2) @ (1 / space.depths)
+        self._floor = (1 / space.total + one_count)[:, None].astype(np.float32)
+        self._telling = int(np.clip(len(space.scales) // TELLING_GENES, 2, TELLING_GENES))
+        self.seen = self.log(self.shares)
+
+    def log(self, shares: np.ndarray) -> np.ndarray:
+        """Flat below one count, so that low depth is never taken for a difference."""
+        return np.log(shares + self._floor)
+
+    def most_telling(self, gaps: np.ndarray) -> np.ndarray:
+        return largest(gaps, self._telling).mean(axis=1)
+
+
+def _against_reference(
+    space: Space, pooled: _Pooled, labels: np.ndarray, guesses: np.ndarray
 ) -> pd.DataFrame:
-    """A row for each sampled cell. `shares` and the types' `profiles` have the same genes."""
-    both_ways = weights + weights.T + sparse.eye(len(labels), dtype=np.float32)
-    sizes = both_ways.sum(axis=1).A
-    average = sparse.csr_matrix(both_ways.multiply(1 / sizes))
-    # One imagined cell of the type joins each neighbourhood: a few cells' noise is no novelty.
-    cells = np.maximum(sizes / 3, 1)
-    pooled = (cells * (average @ (average @ shares)) + profiles[labels]) / (cells + 1)
-    seen, expected = np.log1p(pooled), np.log1p(profiles)
-    markers = _marker_share(seen, expected, labels)
-    margins = average @ (average @ margins)
-    models, quality, best_markers = _best_claimants(seen, labels, markers, margins, len(profiles))
+    """Each landmark beside its type, as that is and as the other types' platform would make it."""
+    is_marker, profiles = space.genes.is_marker, type_means(space.known, space.codes)
+    factors = factors_of_others(space.shares, guesses, profiles, is_marker)[labels]
+    own = _expected(space, pooled.shares, labels, profiles)
+    corrected = own * factors
+    corrected /= np.maximum(corrected @ is_marker, TINY)[:, None]
+    in_logs = np.log1p(space.total * profiles)
+    elsewhere = (in_logs.sum(axis=0) - in_logs) / (len(profiles) - 1)
+    number = int(np.clip(is_marker.sum() * MOST_OF_PANEL, 3, TYPE_MARKERS))
+    markers = np.argsort(np.where(is_marker, elsewhere - in_logs, np.inf), axis=1)[labels, :number]
+    others = np.expm1(elsewhere)[labels] / space.total
+
+    seen, (low, high) = pooled.seen, (pooled.log(others), pooled.log(own))
+    corrected_low, corrected_high = pooled.log(others * factors), pooled.log(corrected)
+    gaps, corrected_gaps = seen - high, seen - corrected_high
+    ours, theirs = (shapes((one - low).compress(is_marker, axis=1)) for one in (seen, high))
     return pd.DataFrame(
         {
-            "markers": markers,
-            "markers_behind": best_markers[labels] - markers,
-            "apart": largest(np.abs(seen - models[labels]), TELLING_GENES).mean(axis=1),
-            "margin": margins,
-            "residual": _residual(seen, expected, labels, models, quality),
+            "markers": _marker_share(seen, corrected_low, corrected_high, markers),
+            "plain_markers": _marker_share(seen, low, high, markers),
+            "contrast": (ours * theirs).sum(axis=1),
+            "surplus": pooled.most_telling(
+                np.where(np.abs(gaps) < np.abs(corrected_gaps), gaps, corrected_gaps)
+            ),
         }
     )
 
 
-def log_odds(found: pd.DataFrame) -> np.ndarray:
-    """Above 0 is novel: the cell is not its type's best claimant, or it is like no type at all."""
-    rivalled = sum(weight * found.get(name, 1) for name, weight in WEIGHTS.items())
-    misfit = 2 * found["residual"] - found["markers"] - found["margin"]
-    # Even its best tenth fits poorly, and unlike cells share a name: it is not one hard type.
-    strangeness = misfit.quantile(0.1) + (min(found["apart"].median(), 2) - 1) / 2
-    bar = np.interp(strangeness, STRANGENESS, MISFIT_BARS)
-    return np.maximum(rivalled, MISFIT_WEIGHT * (misfit - bar)).to_numpy()
-
-
-def novel_groups(links: sparse.csr_matrix, is_novel: np.ndarray) -> np.ndarray:
-    """Each sampled cell's group of novel neighbours, the largest first, or -1."""
-    groups = np.full(len(is_novel), -1)
-    if is_novel.any():
-        among = links[is_novel][:, is_novel]
-        parts = connected_components(among.multiply(among.T), directed=False)[1]
-        sizes = np.bincount(parts)
-        places = np.argsort(-sizes, kind="stable").argsort()
-        groups[is_novel] = np.where(sizes >= LEAST_GROUP, places, -1)[parts]
-    return groups
-
-
-def _marker_share(seen: np.ndarray, expected: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """How far the type's markers rise from their level in other types to their level in it."""
-    elsewhere = (expected.sum(axis=0) - expected) / (len(expected) - 1)
-    genes = np.argsort(elsewhere - expected, axis=1)[:, :TYPE_MARKERS][labels]
-    low, high = (levels[labels[:, None], genes] for levels in (elsewhere, expected))
-    rise = np.maximum(high - low, 1e-3)
-    reached = np.clip((np.take_along_axis(seen, genes, axis=1) - low) / rise, 0, 1)
-    return np.average(reached, axis=1, weights=rise**2)
-
-
-def _best_claimants(
-    seen: np.ndarray, labels: np.ndarray, markers: np.ndarray, margins: np.ndarray, n_types: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """What each type looks like in this query, how far to trust that, and its share of markers."""
-    models = np.zeros((n_types, seen.shape[1]), np.float32)
-    quality, best_markers = np.zeros((2, n_types), np.float32)
-    for code, cells in pd.Series(labels).groupby(labels).indices.items():
-        number = int(np.clip(len(cells) // 10, LEAST_GROUP, 20))
-        best = cells[np.argsort(-(markers + margins)[cells], kind="stable")[:number]]
-        models[code], best_markers[code] = seen[best].mean(axis=0), markers[best].mean()
-        quality[code] = min(1, len(cells) / LEAST_GROUP) * best_markers[code] ** 4
-    return models, quality, best_markers
-
-
-def _residual(
-    seen: np.ndarray,
-    expected: np.ndarray,
-    labels: np.ndarray,
-    models: np.ndarray,
-    quality: np.ndarray,
+def _expected(
+    space: Space, shares: np.ndarray, labels: np.ndarray, profiles: np.ndarray
 ) -> np.ndarray:
-    """The difference from the type, less what the query's other types show of the protocol."""
-    shifts = quality[:, None] * (models - expected)
-    offsets = (shifts.sum(axis=0) - shifts) / (quality.sum() - quality + 0.01)[:, None]
-    gaps = seen - expected[labels]
-    return np.sqrt(np.minimum(gaps**2, (gaps - offsets[labels]) ** 2).mean(axis=1))
+    """The type's mean or, in a reference of profiles, its row that is most like the landmark."""
+    if len(space.codes) > PROFILE_ROWS * len(profiles):
+        return profiles[labels]
+    rows = np.vstack([space.known, profiles])
+    codes = np.append(space.codes, np.arange(len(profiles)))
+    ours, theirs = (shapes(logs(one[:, space.genes.is_marker])) for one in (shares, rows))
+    return rows[np.where(codes == labels[:, None], ours @ theirs.T, -np.inf).argmax(axis=1)]
+
+
+def _marker_share(
+    seen: np.ndarray, low: np.ndarray, high: np.ndarray, markers: np.ndarray
+) -> np.ndarray:
+    """How far the type's markers rise from their level in other types to their level in it."""
+    seen, low, high = (np.take_along_axis(one, markers, axis=1) for one in (seen, low, high))
+    rise = np.maximum(high - low, 1e-3)
+    return np.average(np.clip((seen - low) / rise, 0, 1), axis=1, weights=rise**2)
+
+
+def _usual_surplus(surplus: pd.Series, labels: np.ndarray) -> np.ndarray:
+    """What the platform adds to any type: the lower quartile of the other types' surplus."""
+    by_type = surplus.groupby(labels).quantile(0.25)
+    if len(by_type) < 3:
+        return np.full(len(labels), USUAL_SURPLUS)
+    usual = {code: np.quantile(by_type.drop(code), 0.25) for code in by_type.index}
+    return pd.Series(usual)[labels].to_numpy()
+
+
+def _best_claimants(claims: pd.Series, strata: list[np.ndarray]) -> np.ndarray:
+    """Landmarks x landmarks: weights of those with the best claim to each one's stratum."""
+    weights = np.zeros((len(claims), len(claims)), np.float32)
+    for _, rivals in claims.groupby(np.unique(strata, axis=1, return_inverse=True)[1].ravel()):
+        best = rivals.nlargest(int(np.clip(len(rivals) // 10, *CLAIMANTS))).index
+        weights[np.ix_(rivals.index, best)] = 1 / len(best)
+    return weights
