@@ -83,11 +83,11 @@ def test_the_sample_of_an_unfiltered_file_holds_its_cells():
 
 
 def test_a_large_reference_on_disk_gives_the_model_of_one_in_memory(tmp_path, monkeypatch):
-    atlas = tissue({"A": 500, "B": 350, "C": 20})
+    atlas = tissue({"A": 1100, "B": 350, "C": 20})
     atlas.obs.loc[atlas.obs_names[:30], "cell_type"] = None
     atlas.write_h5ad(tmp_path / "atlas.h5ad")
     whole = annobench.train(atlas).cells
     sampled = annobench.train(tmp_path / "atlas.h5ad").cells
-    assert whole.obs["cell_type"].value_counts().max() == 300
+    assert whole.obs["cell_type"].value_counts().max() == 1000
     assert sampled.to_df().equals(whole.to_df())
     assert sampled.obs.equals(whole.obs)

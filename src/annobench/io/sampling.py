@@ -10,7 +10,7 @@ from annobench.io.columns import COMPILED_ENTRIES, kept_columns
 SAMPLED_CELLS = 4000
 # A droplet is near-empty with under this share of a usual cell's genes, unless it has this many.
 LEAST_DEPTH_SHARE, ENOUGH_GENES = 0.1, 300
-PER_TYPE = 30, 300  # a reference's types are never cut to fewer cells, or left with more
+PER_TYPE = 30, 1000  # a reference's types are never cut to fewer cells, or left with more
 
 
 def gene_weights(var: pd.DataFrame) -> np.ndarray:
