@@ -27,7 +27,7 @@ def novel_share(cells):
 
 @pytest.mark.filterwarnings("ignore:The reference does not fit")
 def test_adapting_gains_on_a_shallow_query_of_another_protocol():
-    query = tissue(even(150), seed=1, depth=300, protocol=4)
+    query = tissue(even(150), seed=1, depth=60, protocol=2.5)
     plain, adapted = (accuracy(labelled(query, reject=False, **one)) for one in (PLAIN, {}))
     assert adapted > plain + 0.03
 
