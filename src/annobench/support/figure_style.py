@@ -74,6 +74,8 @@ TOOLS = {
     "harmony-knn": ("#667700", "s"),
     "xgboost": ("#aa5500", "^"),
     "mlp": ("#3355dd", "v"),
+    "logistic-balanced": ("#224466", "H"),
+    "tacco": ("#cc6677", "D"),
     "majority": ("#555555", "x"),
     "random": ("#888888", "+"),
 }
