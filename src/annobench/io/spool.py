@@ -12,7 +12,7 @@ from scipy import sparse
 
 from annobench.io.rows import SparseRows
 
-MEMORY_BYTES = 256 * 2**20
+MEMORY_BYTES = 128 * 2**20
 
 
 class Spool:
