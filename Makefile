@@ -8,7 +8,7 @@ MICROMAMBA := $(shell command -v micromamba)
 UV := $(BIN)/python -P src/annobench/support/pip_settings.py
 PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run setup originals test test-newest test-oldest test-rivals test-slurm lint docs
+.PHONY: run league setup originals test test-newest test-oldest test-rivals test-slurm lint docs
 
 run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -21,7 +21,7 @@ setup: .venv/installed $(if $(shell command -v sbatch),.venv/slurm)
 originals: setup
 	$(BIN)/python -m annobench.methods.rbridge.originals envs/r-packages.tsv $(R_REPOSITORIES)
 
-test: lint docs
+test: lint docs .venv/league-files
 	$(BIN)/$(PYTEST)
 	@$(MAKE) --no-print-directory test-newest
 
@@ -39,6 +39,16 @@ test-newest test-oldest: .venv/installed
 
 .venv/python-3.13: | .venv/installed
 	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels --channel conda-forge python=3.13
+
+# Two pairs from the package index, on which a test follows the league's walk-through.
+.venv/league-files: | .venv/installed
+	-$(BIN)/annobench fetch --configfile config/league.yaml tests/workflow/two-pairs.yaml --to $@
+
+# Runs the league, and publishes its scores and its picture.
+league: setup
+	$(BIN)/annobench run --cores $(CORES) --configfile config/league.yaml
+	cp results/league/tables/pair_scores.csv docs/league.csv
+	cp results/league/figures/league.png docs/figures/league.png
 
 # Builds each rival's environment, which takes some GB, and runs the real package.
 test-rivals: setup

@@ -2,10 +2,12 @@
 
     python benchmarks/agreement.py [--pair REFERENCE QUERY]... [--cases ...] [--keep DIR] [TOOL ...]
 
-A pair is two h5ad files of counts, the reference's labels in `cell_type`; it is cut to a size that
-the packages finish in minutes. Where a package's labels vary, with its seed or (Seurat) with the
-order of the cells, both sides run three times, and the package's agreement with itself is the
-yardstick. The installed versions of SingleR and Garnett decide which of their ports is compared.
+A pair is two entries of the catalogue, or two files with labels in `cell_type`. It is cut to a size
+that the packages finish in minutes.
+
+Where a package's labels vary, with its seed or (Seurat) with the order of the cells, both sides run
+three times, and the package's agreement with itself is the yardstick. The installed versions of
+SingleR and Garnett decide which of their ports is compared.
 """
 
 import argparse
@@ -16,13 +18,15 @@ from itertools import combinations, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import anndata
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from platformdirs import user_cache_path
 from scipy import sparse
 
 from annobench.bench.simulate.splat import splat
+from annobench.io.load import load_dataset
+from annobench.io.sources import DatasetSpec
 from annobench.methods.calling import call_method
 from annobench.methods.loading import load_method
 from annobench.methods.rbridge.packages import r_versions
@@ -67,9 +71,16 @@ def simulated(name: str) -> Case:
     return as_input(cells[QUERY_CELLS:], "true", labelled=True), as_input(cells[:QUERY_CELLS])
 
 
+def dataset(given: Path) -> AnnData:
+    source = {"path": given} if given.exists() else {"catalogue": str(given)}
+    return load_dataset(
+        DatasetSpec(**source, min_genes=0, min_cells=0), user_cache_path("annobench")
+    )
+
+
 def real(reference_file: Path, query_file: Path) -> Case:
     """A sample of the cells and shared genes. The query then loses a twentieth of those genes."""
-    reference, query = anndata.read_h5ad(reference_file), anndata.read_h5ad(query_file)
+    reference, query = dataset(reference_file), dataset(query_file)
     rng = np.random.default_rng(1)
     shared = reference.var_names.intersection(query.var_names)
     genes = shared[rng.permutation(len(shared))[:REAL_GENES]]

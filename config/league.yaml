@@ -5,7 +5,8 @@ outdir: results/league
 run:
   experiments: [league]
   methods:
-    [adaptive, logistic-balanced, logistic, svm, cp-py, singler-py, seurat-py, celltypist, harmony-knn]
+    [adaptive, logistic-balanced, logistic, svm, cp-py, singler-py, seurat-py, celltypist,
+     harmony-knn, tacco]
 
 experiments:
   # Between pairs, methods differ far more than between seeds.

@@ -11,6 +11,7 @@ import anndata
 import nbformat
 import pandas as pd
 import pytest
+from commands import command
 from toy import toy_cells
 
 import annobench
@@ -26,14 +27,14 @@ def shell(script, folder):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def follow(page, folder):
+def follow(page, folder, runs=lambda block: True):
     """A block that begins with a file's name is saved; a shell block is run."""
     text = (ROOT / "docs" / page).read_text()
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if language == "sh":
-            shell(block, folder)
-        else:
+        if language != "sh":
             (folder / block.partition("\n")[0].removeprefix("# ")).write_text(block)
+        elif runs(block):
+            shell(block, folder)
 
 
 def run_notebook(name):
@@ -67,9 +68,9 @@ def test_the_reports_command_applies_the_best_method(chosen):
     assert page.index('id="answer"') < page.index('id="ranks"')
     assert 'id="figure-overview"' in page
     assert 'id="figure-rejection"' in page
-    command = html.unescape(re.search(r'<pre id="command">(.*?)</pre>', page)[1])
-    assert f"--method {answers['method'][0]} " in command
-    shell(command.replace("labels.csv", "best.csv"), chosen)
+    line = html.unescape(re.search(r'<pre id="command">(.*?)</pre>', page)[1])
+    assert f"--method {answers['method'][0]} " in line
+    shell(line.replace("labels.csv", "best.csv"), chosen)
     assert len(pd.read_csv(chosen / "best.csv")) == 200
 
 
@@ -80,8 +81,42 @@ def test_the_results_notebook(chosen, monkeypatch):
     assert list(names["chosen"]["method"])[-1] == names["worst"]["method"] == "majority"
 
 
+@pytest.fixture
+def two_league_pairs(monkeypatch):
+    """Their files, which `make test` saves. No test downloads them."""
+    folder = Path(os.environ.get("ANNOBENCH_FILES", ROOT / ".venv" / "league-files"))
+    if not all(any(folder.rglob(f"{name}-*.tar.gz")) for name in ("popv", "ktplotspy")):
+        pytest.skip("needs the files of two pairs: `make .venv/league-files`")
+    monkeypatch.setenv("ANNOBENCH_FILES", str(folder))
+
+
+def test_a_function_gets_its_row_in_the_published_league(tmp_path, two_league_pairs):
+    follow("comparing-your-method.md", tmp_path, lambda block: "annobench league" in block)
+    outdir = tmp_path / "results" / "my-league"
+    assert set(pd.read_csv(outdir / "tables" / "scores.csv")["method"]) == {"centroids"}
+    scores = pd.read_csv(outdir / "league" / "pair_scores.csv")
+    accuracies = scores.pivot(index="pair", columns="method", values="accuracy")
+    assert list(accuracies.index) == ["kidney-1-to-kidney-2", "travaglini-to-sapiens"]
+    assert accuracies["centroids"].between(0.4, 1).all()
+    published = pd.read_csv(ROOT / "docs" / "league.csv").query("method == 'logistic-balanced'")
+    expected = published.set_index("pair").loc[accuracies.index, "accuracy"]
+    assert accuracies["logistic-balanced"].tolist() == expected.tolist()
+    assert "centroids" in (outdir / "league" / "league.md").read_text()
+    assert (outdir / "league" / "league.png").is_file()
+
+
+def test_the_league_refuses_other_tasks_before_any_method_runs(tmp_path, two_league_pairs):
+    (tmp_path / "easier.yaml").write_text("datasets: {kidney-2: {rename_labels: {NKT cell: null}}}")
+    options = ["--configfile", "easier.yaml", "--method", "svm", "--pairs", "kidney-1-to-kidney-2"]
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = command(tmp_path, "annobench", "league", "--cores", "2", *options, **cache)
+    assert done.returncode
+    assert "kidney-1-to-kidney-2: its cells, genes, labels" in done.stdout
+    assert not list(tmp_path.glob("results/my-league/predictions/*"))
+
+
 def test_comparing_your_method_ends_with_intervals_and_tests(tmp_path):
-    follow("comparing-your-method.md", tmp_path)
+    follow("comparing-your-method.md", tmp_path, lambda block: "annobench league" not in block)
     tests = pd.read_csv(tmp_path / "results/tables/comparisons.csv").query("metric == 'accuracy'")
     assert tests.set_index(["method", "other"]).loc[("centroids", "random"), "result"] == "higher"
     assert tests["resampled"].str.contains("simulation seeds").all()

@@ -51,6 +51,11 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--snakemake-output", action="store_true", help="show it, in place of the progress display"
     )
+    league = add("league", "Add your method to the published league. Takes --cores N, as run does.")
+    league.add_argument("--retry-failed", action="store_true", help="run again whatever failed")
+    names: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "NAME"}
+    league.add_argument("--method", **names, help="by default those that your config defines")
+    league.add_argument("--pairs", **names, help="by default all those of config/league.yaml")
     add("check", "Check the config, the data and the packages, and run no method.")
     fetch = add("fetch", "Download the files of a study or a reference, for use without internet.")
     fetch.add_argument(
@@ -154,7 +159,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = build_parser()
     arguments, others = parser.parse_known_args(argv)
     arguments.others = others
-    if arguments.others and arguments.command != "run":
+    if arguments.others and arguments.command not in ("run", "league"):
         parser.error(f"unrecognized arguments: {' '.join(arguments.others)}")
     # Python's search for garbage, during the imports and at the end, was a fifth of a short call.
     gc.set_threshold(200_000)

@@ -10,7 +10,7 @@ from annobench.support.config_files import read_config
 
 
 def main(arguments: Namespace) -> None:
-    options = _with_built_in_profile(arguments.others)
+    options = with_built_in_profile(arguments.others)
     if configfiles := [config_path(path) for path in arguments.configfile]:
         for path in configfiles:
             read_config(path)  # for a message that names the line
@@ -20,7 +20,7 @@ def main(arguments: Namespace) -> None:
     )
 
 
-def _with_built_in_profile(options: list[str]) -> list[str]:
+def with_built_in_profile(options: list[str]) -> list[str]:
     """`workflow/profiles/NAME` means the built-in profile wherever there is no such folder."""
     built_in = {path.relative_to(ROOT): path for path in PROFILES.iterdir()}
     absent = {str(short): str(path) for short, path in built_in.items() if not short.exists()}

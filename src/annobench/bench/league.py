@@ -1,0 +1,51 @@
+"""The published league, and whether a study's tasks are the ones that it was scored on."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from annobench.bench.plan.jobs import Plan
+from annobench.bench.tasks.task import TaskSet
+from annobench.errors import InputError
+from annobench.project import CONFIGS, ROOT
+from annobench.tables import read_table
+
+CONFIG = CONFIGS / "league.yaml"
+SCORES = ROOT / "docs" / "league.csv"
+EXPERIMENT = "league"
+
+
+def published_scores() -> pd.DataFrame:
+    """A row for each pair and method."""
+    table = read_table(SCORES)
+    return table[table["experiment"] == EXPERIMENT]
+
+
+def check_tasks(plan: Plan, published: pd.DataFrame) -> None:
+    """Once the plan's tasks are made. Raises InputError with every pair that differs."""
+    if problems := list(_differences(plan, published.groupby("pair")["content"].first())):
+        raise InputError(
+            "no method was run, since its scores could not be compared with the published ones:\n"
+            + "\n".join(f"- {problem}" for problem in problems)
+        )
+
+
+def _differences(plan: Plan, contents: pd.Series) -> Iterator[str]:
+    for job in plan.tasks.values():
+        made = TaskSet.read(job.output)
+        if made.source not in contents:
+            yield f"{made.source} is not a pair of the published league"
+        elif reasons := [task.skip[1] for task in made.tasks if task.skip]:
+            yield f"{made.source}: {reasons[0]}"
+        elif [task.tags["content"] for task in made.tasks] != [contents[made.source]]:
+            yield (
+                f"{made.source}: its cells, genes, labels, donors, seed or repeats differ. "
+                "Take any such setting out of your config."
+            )
+
+
+def joined(published: pd.DataFrame, new: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    """On the plan's pairs, declined or not. A method that ran again replaces its published rows."""
+    pairs = [batch.source for batch in plan.batches]
+    others = published["pair"].isin(pairs) & ~published["method"].isin(new["method"])
+    return pd.concat([published[others], new], ignore_index=True)
