@@ -137,3 +137,12 @@ def test_a_study_gives_the_same_labels_from_a_database(database, tmp_path):
     in_study = pd.Series(answer.labels, inputs.answers["cell"])[cells.obs_names]
     assert list(in_study) == labelled(cells, database)[0] == list(cells.obs["truth"])
     assert "'Pancreas'" in answer.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "least", "most"), [("pancreas_lawlor", 0.5, 1), ("cellbench_3cl_dropseq", 0, 0.05)]
+)
+def test_deeply_sequenced_islets_are_sure_and_cell_lines_are_not(name, least, most):
+    cells = anndata.read_h5ad(shared(f"data/{name}.h5ad"))
+    annobench.maca(cells, shared("markers/PanglaoDB_markers_27_Mar_2020.tsv.gz"))
+    assert least <= (cells.obs["maca_status"] == "sure").mean() <= most

@@ -127,9 +127,10 @@ class Scorer:
         tf_idf.data *= tf_idf.data > self._background[tf_idf.indices]
         return self._sets.sums([tf_idf]), (squares @ self._weights).toarray()
 
-    def detection(self, cells: AnnData) -> tuple[np.ndarray, np.ndarray]:
-        """The weighted share of each type's markers that a cell has, and that of all markers."""
-        is_detected = (cells.X[:, self._sets.columns] > 0).astype(np.float32)
+    def detection(self, cells: AnnData, level: float) -> tuple[np.ndarray, np.ndarray]:
+        """The weighted share of each type's markers above this level, and that of all markers."""
+        logged = sparse.vstack(scores.marker_blocks(cells, self._sets), format="csr")
+        is_detected = (logged > np.log1p(level)).astype(np.float32)
         weights = self._weights[:, self._shown]
         shares = (is_detected @ weights).toarray() / np.asarray(weights.sum(axis=0))
         return shares, is_detected.getnnz(axis=1) / is_detected.shape[1]

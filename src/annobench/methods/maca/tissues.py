@@ -20,7 +20,10 @@ CHANCE_GAIN, LEAST_GAIN = 0.2, 0.02
 # the types so far reach under this part of its score, and that is this part of the usual cell's.
 OWN_CLUSTER_CELLS, UNEXPLAINED, CLEAR_SCORE = 10, 0.4, 0.5
 CLOSE_RIVAL = 0.85  # of a name's score, for a type that is no kind of it, nor it of that
-LEAST_ENRICHMENT = 2.5  # how many times as often as other markers a name's must be detected
+RELATED = ("exact", "ancestor", "descendant")
+# How many times as often as other markers a name's must exceed a level, in counts per 10,000. One
+# of the two will do: deep sequencing detects most genes, and can meet only the second.
+LEAST_ENRICHMENT = {0.0: 2.5, 0.5: 4}
 
 
 class Survey:
@@ -33,7 +36,7 @@ class Survey:
         evidence = scorer(sample)
         self._types, self._decision = evidence.types, evidence.decision
         self._terms = database.terms(self._types)
-        self._detected, self._usually_detected = scorer.detection(sample)
+        self._detection = {level: scorer.detection(sample, level) for level in LEAST_ENRICHMENT}
         everywhere, own = database.is_everywhere(self._types), database.asked_for(self._types)
         if own is None:
             winners = np.unique(self._decision.argmax(axis=1))
@@ -97,16 +100,19 @@ class Survey:
         groups, names = groups.ravel(), pairs[:, 1]
         means = group_means(self._decision[cells], groups)
         ratios = means / (means[np.arange(len(names)), names, None] + TINY)
-        detected = group_means(self._detected[cells, codes], groups)
-        usual = group_means(self._usually_detected[cells], groups)
+        is_enriched = np.zeros(len(names), bool)
+        for level, (own, usual) in self._detection.items():
+            least = LEAST_ENRICHMENT[level] * group_means(usual[cells], groups)
+            is_enriched |= group_means(own[cells, codes], groups) > least
         is_far_fetched = (
             (ratios[:, ~self._is_chosen] > 1).any(axis=1)
-            | (detected < LEAST_ENRICHMENT * usual)
+            | ~is_enriched
             | ~self._database.is_well_reported(self._types[names])
         )
         has_rival, relation = np.zeros(len(names), bool), cell_ontology().relation
         for row, rival in zip(*np.nonzero((ratios > CLOSE_RIVAL) & self._is_chosen), strict=True):
-            has_rival[row] |= relation(self._terms[names[row]], self._terms[rival]) == "unrelated"
+            kinship = relation(self._terms[names[row]], self._terms[rival])
+            has_rival[row] |= rival != names[row] and kinship not in RELATED
         return is_far_fetched[groups], has_rival[groups]
 
 
