@@ -123,7 +123,8 @@ def _write_h5ad(
             columns[CELLXGENE_COLUMN] = cellxgene_terms(annotation.table)
         for name, values in columns.items():
             write_elem(obs, name, values)
-        obs.attrs["column-order"] = [*obs.attrs["column-order"], *columns]
+        # anndata 0.14 has listed them already.
+        obs.attrs["column-order"] = list(dict.fromkeys([*obs.attrs["column-order"], *columns]))
         write_elem(file["uns"], key, _storable(annotation.record | {"columns": [*columns]}))
     return notes
 
