@@ -25,6 +25,10 @@ def logged(counts):
     return np.log1p(scaled(counts))
 
 
+def four_digits(values):
+    return np.char.mod("%.4g", values).astype(np.float32)
+
+
 def every(step, these, others):
     return np.where((np.arange(len(these)) % step == 0)[:, None], these, others)
 
@@ -67,6 +71,8 @@ ROUNDED = {
     "two places": lambda counts: logged(counts).round(2),
     "three places of log2": lambda counts: np.log2(1 + scaled(counts, 1e6)).round(3),
     "three digits": lambda counts: np.char.mod("%.3g", logged(counts)).astype(np.float32),
+    "four digits, then scaled": lambda counts: four_digits(scaled(counts)) * np.float32(1.2345),
+    "four digits, then logged": lambda counts: logged(four_digits(scaled(counts))),
     "float16": lambda counts: logged(counts).astype(np.float16),
 }
 

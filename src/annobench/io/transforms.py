@@ -5,7 +5,7 @@ for one count. Only the right inverse brings that back, whatever total the cell 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,8 @@ from scipy import sparse
 LEVELS = 8  # so many of a cell's smallest distinct values are looked at
 LARGEST_LEAST_COUNT = 100
 ARITHMETIC_ERROR = 1e-6  # relative, of a few steps in float32
+ADDING_ONE_ERROR = 1e-7  # what `log(x + 1)` loses in float32, and `log1p` does not
+HIDDEN_ERROR = 5e-4  # of four significant digits
 LOOSEST_TOLERANCE = 0.25  # a count that is known less exactly says nothing
 
 
@@ -58,11 +60,12 @@ class Rounding:
 
     absolute: float = 0
     relative: float = 0
+    earlier: float = 0  # relative, from before the transform
 
     @property
     def is_coarse(self) -> bool:
         """Whether it can change a count of some hundreds."""
-        return max(self.absolute, self.relative) > 1e-4
+        return max(self.absolute, self.relative, self.earlier) > 1e-4
 
     @classmethod
     def of(cls, values: np.ndarray) -> Self:
@@ -82,11 +85,16 @@ class Rounding:
                 return cls(relative=5 * 10.0**-digits)
         return cls()
 
+    def loosened(self) -> Self:
+        """For values that were rounded and then rescaled, which leaves no sign of the rounding."""
+        return replace(self, absolute=self.absolute + ADDING_ONE_ERROR, earlier=HIDDEN_ERROR)
+
     def relative_error(self, values: np.ndarray, transform: Transform) -> np.ndarray:
         """Of the values once the transform is undone."""
         values = values.astype(float)
         highest = values * (1 + self.relative + ARITHMETIC_ERROR / 4) + self.absolute
-        return transform.inverse(highest) / transform.inverse(values) - 1 + ARITHMETIC_ERROR / 2
+        error = transform.inverse(highest) / transform.inverse(values) - 1
+        return error + self.earlier + ARITHMETIC_ERROR / 2
 
 
 @dataclass(frozen=True)

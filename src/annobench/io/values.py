@@ -41,7 +41,6 @@ FEW_CELLS = 20
 UNIT_TOLERANCE = 0.01
 TIED_SHARE = 0.98  # a transform that explains this share of what the best does is as good
 CLIPPED_SHARES = 0.25, 0.005  # of the cells and of all values, that reach the largest value
-ADDING_ONE = Rounding(absolute=1e-7)  # what `log(x + 1)` loses in float32, and `log1p` does not
 
 Scale = Literal[
     "counts",
@@ -153,15 +152,14 @@ def kind_of_values(cells: sparse.csr_matrix, stated: Transform | None = None) ->
     candidates = list(dict.fromkeys(filter(None, [stated, steady, *TRANSFORMS])))
     rounding = Rounding.of(levels[np.isfinite(levels)])
     found, units, explained = _explaining(levels, candidates, rounding)
-    if explained < NEARLY_ALL and rounding == Rounding():
-        rounding = ADDING_ONE
-        found, units, explained = _explaining(levels, candidates, rounding)
+    if explained < NEARLY_ALL:
+        loosely = _explaining(levels, candidates, rounding.loosened())
+        if loosely[2] >= NEARLY_ALL and len(loosely[0]) == 1:
+            (found, units, explained), rounding = loosely, rounding.loosened()
     shown = tuple(dict.fromkeys([*found, *[NONE] * int(has_count_cells)]))
-    if explained >= NEARLY_ALL:
-        if found == [NONE] and _are_estimated(cells.data):
-            return Values("fractional")
-        if values := _with_multiples(cells, levels, units, Values("per_cell", shown, rounding)):
-            return values
+    multiples = Values("per_cell", shown, rounding)
+    if explained >= NEARLY_ALL and (values := _with_multiples(cells, levels, units, multiples)):
+        return values
     values = _without_multiples(cells, levels, candidates, rounding, stated)
     return Values("mixed") if values.usable and {*shown} - {*values.transforms} else values
 
@@ -171,10 +169,15 @@ def _with_multiples(
 ) -> Values | None:
     """`values` give multiples of these `units` in nearly all cells. Are the multiples counts?"""
     first, *others = values.transforms
+    counts, steps = values.undo(cells).data, _first_two_counts(cells, levels)
+    # Unscaled cells share their values, and so would all share a fit by chance.
+    lacks_ones = (counts == 1).mean() < LADDER_SHARES[1]
+    if lacks_ones and steps is not None and not _doubles(steps, first, values.rounding):
+        return Values("unknown")
     is_one_factor = len(units) > 1 and np.ptp(units) < WHOLE_TOLERANCE * units.mean()
-    if values.transforms == (NONE,) and is_one_factor:
+    if values.transforms == (NONE,) and (is_one_factor or _are_estimated(cells.data)):
         return Values("fractional")
-    if _are_decimals(units, values.undo(cells).data):  # they still show the transform
+    if _are_decimals(units, counts):  # they still show the transform
         are_counts = _are_estimated(first.inverse(cells.data.astype(float)))
         return None if others else Values("fractional" if are_counts else "relative", (first,))
     if _are_shifted(cells, levels):
