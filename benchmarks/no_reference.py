@@ -101,6 +101,9 @@ def score(name: str, rival: ReadyModel | None) -> list[dict]:
         if method in answers:
             is_sure = (answers[method].table["status"] == "sure").to_numpy()[broad.index]
             row |= {"sure": is_sure.mean(), "sure_right": broad[is_sure].mean()}
+            nearest = answers[method].table["nearest"].astype(object)
+            nearest = nearest.map(ONTOLOGY.terms_of(nearest.dropna().unique()))
+            row["nearest"] = right(truth, nearest, "broad").mean()
             row["reference"] = " + ".join(answers[method].record["references"])
         rows.append(row)
     return rows
@@ -118,7 +121,7 @@ def main() -> None:
     names = given.datasets or TASK["datasets"]
     scores = pd.DataFrame([row for name in names for row in score(name, rival)])
     ours = scores[scores["method"] == "ready"].set_index("dataset")
-    table = ours[["reference", "broad", "sure", "sure_right"]].assign(
+    table = ours[["reference", "broad", "nearest", "sure", "sure_right"]].assign(
         maca=scores[scores["method"] == "maca"].set_index("dataset")["broad"]
     )
     table.loc["mean"] = table.mean(numeric_only=True)
@@ -133,11 +136,16 @@ def main() -> None:
     for name in [] if given.datasets else TASK["nothing_fits"]:
         answer = label(load(name))
         print(f"{name}: {(answer.table['status'] == 'sure').sum()} sure. {answer.record['misfit']}")
+    listed = [
+        (reference, name, round(ours.loc[name, "broad"], 3))
+        for reference, datasets in TASK["tissues"].items()
+        for name in ours.index.intersection(datasets)
+        if reference in ours.loc[name, "reference"].split(" + ")
+    ]
+    print(f"The expected reference was chosen for {len(listed)} of {len(ours)} datasets.")
     if given.write:
-        # A dataset tests the reference that was chosen first for it.
-        first = ours["reference"].str.partition(" ")[0]
-        listed = pd.DataFrame({"reference": first, "accuracy": ours["broad"].round(3)})
-        listed.reset_index()[["reference", "dataset", "accuracy"]].to_csv(ACCURACIES, index=False)
+        columns = ["reference", "dataset", "accuracy"]
+        pd.DataFrame(listed, columns=columns).to_csv(ACCURACIES, index=False)
 
 
 if __name__ == "__main__":

@@ -135,5 +135,22 @@ datasets:
       Excitatory|Inhibitory: [neuron]
       OD .*: [oligodendrocyte]
 
+# The reference that should be chosen for each. Its listed accuracy is the mean over those datasets.
+tissues:
+  human-blood: [pbmc-3k-seurat, zheng-sorted-small, blood-kang-control, blood-kang-stimulated,
+                blood-zanini, kidney-stewart]
+  human-lung: [lung-travaglini, lung-tabula-sapiens, lung-tumour-zilionis]
+  human-liver: [liver-aizarani]
+  human-pancreas: [baron-human, pancreas-lawlor, pancreas-enge, pancreas-tumour-moncada]
+  human-retina: [retina-wang]
+  mouse-blood: [immune-tabula-muris, lung-immune-zilionis]
+  mouse-brain: [oligodendrocytes-marques, cortex-nuclei-chen, interneurons-zeisel,
+                hypothalamus-merfish-anterior]
+  mouse-common: [fat-tabula-muris]
+  mouse-liver: [liver-tabula-muris]
+  mouse-muscle: [muscle-tabula-muris]
+  mouse-pancreas: [baron-mouse, pancreas-tabula-muris]
+  mouse-retina: [retina-macosko]
+
 nothing_fits: [cellbench-celseq2, cellbench-dropseq, cellbench-five-lines, cell-lines-stoeckius,
                worm-embryo-packer, worm-larva-cao]

@@ -100,7 +100,7 @@ class _Matcher:
         for first, second in combinations(self.references, 2):
             for one in self._unmatched(first, second):
                 for other in self._unmatched(second, first):
-                    if self._may_be_one(one, other) and self._cells_agree(one, other):
+                    if self._cells_agree(one, other) and self._may_be_one(one, other):
                         # The coarser name is true of the cells of both.
                         is_coarser = self._relation(one, other) == "ancestor"
                         agreeing = self._resemblance(first, second).shares.loc[one[1], other[1]]
@@ -170,7 +170,7 @@ class _Matcher:
     def _may_be_one(self, one: Type, other: Type) -> bool:
         """Names that the ontology holds apart stay apart, however alike their cells."""
         pairs = ((a, b) for a in self.groups[one] for b in self.groups[other])
-        return all(self._relation(a, b) != "unrelated" for a, b in pairs)
+        return not any(self.ontology.are_apart(self.terms[a], self.terms[b]) for a, b in pairs)
 
     def _is_below(self, part: Type, whole: Type) -> bool:
         return self._relation(whole, part) in ("descendant", "exact")

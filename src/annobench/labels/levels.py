@@ -10,7 +10,7 @@ from annobench.labels.ontology import cell_ontology
 from annobench.labels.ontology_names import BROAD_NAMES
 from annobench.support.notes import some
 
-SURE_PROBABILITY = 0.9  # that a cell is of any of a group's types
+SURE_PROBABILITY = 0.8  # that a cell is of any of a group's types
 LEAST_AGREEMENT = 0.8  # of a type's cells, on the coarser label above it
 _KEEPS_ITS_TYPE = ["sure", "altered"]
 

@@ -75,6 +75,13 @@ class CellOntology:
         """The term and all above it."""
         return {term, *self.terms[term]["ancestors"]} if term else set()
 
+    def are_apart(self, one: str | None, other: str | None) -> bool:
+        """Whether no known cell is both. "CD14-positive" and "classical" monocytes overlap."""
+        if self.relation(one, other) != "unrelated":
+            return False
+        lines = (facts["ancestors"] for facts in self.terms.values())
+        return not any(one in line and other in line for line in lines)
+
     def relation(self, truth: str | None, label: str | None) -> str:
         """What the term of a method's label is to the term of the authors' label."""
         if truth is None:

@@ -227,7 +227,6 @@ sources:
       endothelial cell: [Vascular.Type.2]
       pericyte: [Vascular.Type.1]
       vascular leptomeningeal cell: [Vascular.Type.3]
-      neuron: [Neuron]
   colon-stroma:
     collection: *nanostring
     path: Human/Adult/Colon_HCA.RData
@@ -360,8 +359,7 @@ sources:
       Schwann cell: [Neuronal]
       pericyte: [Pericytes]
       smooth muscle cell: [Smooth_muscle_cells]
-      lymphocyte: [Lymphoid]
-      myeloid leukocyte: [Myeloid]
+      macrophage: [Myeloid]
   liver:
     collection: *nanostring
     path: Human/Adult/Liver_HCA.RData
@@ -523,8 +521,7 @@ sources:
       Schwann cell: [Schwann.cells]
       fibroblast: [Stromal.cells]
       endothelial cell: [Vascular.endothelial.cells]
-      lymphocyte: [Lymphoid.cells]
-      myeloid leukocyte: [Myeloid.cells]
+      macrophage: [Myeloid.cells]
   fetal-cerebellum:
     collection: *nanostring
     path: Human/Fetal/Cerebellum_Descartes.RData
@@ -569,7 +566,6 @@ sources:
       microglial cell: [Microglia]
       retinal pigment epithelial cell: [Retinal.pigment.cells]
       Mueller cell: [Retinal.progenitors.and.Muller.glia]
-      photoreceptor cell: [Photoreceptor.cells]
       melanocyte: [Smooth.muscle.cells]
   fetal-heart:
     collection: *nanostring
@@ -586,8 +582,7 @@ sources:
       pericyte: [Smooth.muscle.cells]
       fibroblast: [Stromal.cells]
       endothelial cell: [Vascular.endothelial.cells]
-      lymphocyte: [Lymphoid.cells]
-      myeloid leukocyte: [Myeloid.cells]
+      macrophage: [Myeloid.cells]
   fetal-intestine:
     collection: *nanostring
     path: Human/Fetal/Intestine_Descartes.RData
@@ -598,13 +593,12 @@ sources:
       enteroendocrine cell: [Chromaffin.cells]
       enteric glial cell: [ENS.glia]
       enteric neuron: [ENS.neurons]
-      intestinal epithelial cell: [Intestinal.epithelial.cells]
+      enterocyte: [Intestinal.epithelial.cells]
       smooth muscle cell: [Smooth.muscle.cells]
       lymphatic endothelial cell: [Lymphatic.endothelial.cells]
       fibroblast: [Stromal.cells]
       endothelial cell: [Vascular.endothelial.cells]
-      lymphocyte: [Lymphoid.cells]
-      myeloid leukocyte: [Myeloid.cells]
+      macrophage: [Myeloid.cells]
   fetal-kidney:
     collection: *nanostring
     path: Human/Fetal/Kidney_Descartes.RData
@@ -616,8 +610,7 @@ sources:
       mesangial cell: [Mesangial.cells]
       fibroblast: [Stromal.cells]
       endothelial cell: [Vascular.endothelial.cells]
-      lymphocyte: [Lymphoid.cells]
-      myeloid leukocyte: [Myeloid.cells]
+      macrophage: [Myeloid.cells]
   fetal-liver:
     collection: *nanostring
     path: Human/Fetal/Liver_Descartes.RData
@@ -632,7 +625,6 @@ sources:
       Kupffer cell: [Myeloid.cells]
       hepatic stellate cell: [Stellate.cells]
       liver sinusoidal endothelial cell: [Vascular.endothelial.cells]
-      lymphocyte: [Lymphoid.cells]
   fetal-muscle:
     collection: *nanostring
     path: Human/Fetal/Muscle_Descartes.RData
@@ -646,8 +638,7 @@ sources:
       pericyte: [Smooth.muscle.cells]
       fibroblast: [Stromal.cells]
       endothelial cell: [Vascular.endothelial.cells]
-      lymphocyte: [Lymphoid.cells]
-      myeloid leukocyte: [Myeloid.cells]
+      macrophage: [Myeloid.cells]
   fetal-stomach:
     collection: *nanostring
     path: Human/Fetal/Stomach_Descartes.RData
@@ -663,8 +654,7 @@ sources:
       enteric neuron: [ENS.neurons]
       fibroblast: [Stromal.cells]
       endothelial cell: [Vascular.endothelial.cells]
-      lymphocyte: [Lymphoid.cells]
-      myeloid leukocyte: [Myeloid.cells]
+      macrophage: [Myeloid.cells]
   fetal-thymus:
     collection: *nanostring
     path: Human/Fetal/Thymus_Descartes.RData
@@ -1131,7 +1121,6 @@ sources:
     types:
       microglial cell: [microglial cell]
       oligodendrocyte: [oligodendrocyte]
-      neuron: [neuron]
       oligodendrocyte precursor cell: [oligodendrocyte precursor cell]
       astrocyte: [astrocyte, Bergmann glial cell]
       endothelial cell: [endothelial cell]

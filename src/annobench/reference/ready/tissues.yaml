@@ -30,6 +30,7 @@ hallmarks:
   - &cerebellum [GABRA6, PCP2, PCP4, CALB1, CA8, CAR8, ZIC1, BARHL1, GRID2]
   - &developing-brain [SOX2, PAX6, FABP7, HES5, DCX, NEUROD6, NEUROD2, EOMES, FOXG1, DLX2, NHLH1]
   - &epithelium [EPCAM, KRT8, KRT18, KRT19, KRT7, KRT5, KRT14, CDH1, ELF3, CLDN4]
+  - &fetal-kidney [SIX2, CITED1, EYA1, LHX1, LYPD1, RET]
   - &fetal-liver [AFP, ALB, DLK1, APOA2, AHSG]
   - &heart [TNNT2, TNNI3, MYH6, MYH7, MYL2, MYL7, NPPA, RYR2, ACTC1]
   - &intestine
@@ -111,6 +112,10 @@ tissues:
     about: Cerebrum, fetal nuclei, with the mouse embryo's progenitors
     sources: [fetal-cerebrum, mca-fetal-brain]
     hallmarks: *developing-brain
+  human-fetal-kidney:
+    about: Kidney, fetal nuclei
+    sources: [fetal-kidney]
+    hallmarks: *fetal-kidney
   human-fetal-liver:
     about: Liver, fetal nuclei
     sources: [fetal-liver]
@@ -125,8 +130,8 @@ tissues:
     sources: [rectum, ileum, colon-stroma, colon-smillie, fetal-intestine]
     hallmarks: *intestine
   human-kidney:
-    about: Kidney, through the adult mouse's profiles, with fetal human nuclei
-    sources: [mca-kidney, tm-kidney, fetal-kidney]
+    about: Kidney, through the mouse's profiles
+    sources: [mca-kidney, tm-kidney]
     hallmarks: *kidney
   human-liver:
     about: Liver
@@ -260,7 +265,7 @@ tissues:
   mouse-pancreas:
     about: Pancreas, with the human islet's types
     also: [islets]
-    sources: [mca-pancreas, tm-pancreas, pancreas-enge]
+    sources: [mca-pancreas, tm-pancreas, pancreas-enge, pancreas-baron]
     hallmarks: *pancreas
   mouse-placenta:
     about: Placenta
