@@ -12,6 +12,9 @@ from annobench.errors import InputError
 PROGRAM = """import sys, anndata
 reference, query = map(anndata.read_h5ad, sys.argv[1:3])
 assert "cell_type" not in query.obs and not query.obs_names.str.contains("alpha").any()
+import h5py  # R reads text only in the plain encoding
+obs = h5py.File(sys.argv[1])["obs"]
+assert all(isinstance(obs[name], h5py.Dataset) for name in ("_index", "cell_type/categories"))
 assert sys.argv[4] == "--name=a; rm -r $HOME"
 types = reference.obs["cell_type"].cat.categories
 best = query.X[:, :60].toarray().reshape(-1, 3, 20).sum(axis=2).argmax(axis=1)

@@ -67,7 +67,7 @@ def _writable(data: AnnData) -> AnnData:
         # anndata keeps `_index` for itself, and HDF5 reads a slash as a folder.
         frame.columns = [safe_name("features" if name == "_index" else name) for name in frame]
         frame.index.name = None
-        for name in frame.select_dtypes(object):
+        for name in frame.columns[frame.dtypes.astype(str).isin(["object", "str"])]:
             frame[name] = pd.Categorical(frame[name].map(str, na_action="ignore"))
     return data
 

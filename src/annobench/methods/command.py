@@ -12,9 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import h5py
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from anndata.io import write_elem
 from scipy import sparse
 
 from annobench.errors import NotApplicableError, NotInstalledError
@@ -58,28 +60,34 @@ def _for_program(spec: MethodSpec, inputs: dict, params: dict, scratch: Path) ->
             pd.DataFrame(rows, columns=["cell_type", "gene"]).to_csv(files[name], index=False)
         else:
             files[name] = scratch / f"{name}.h5ad"
-            _with_plain_text(value).write_h5ad(files[name], convert_strings_to_categoricals=False)
+            _write_h5ad(value, files[name])
     texts = {name: one if isinstance(one, str) else json.dumps(one) for name, one in params.items()}
     texts |= {"threads": str(spec.threads)} | {name: str(path) for name, path in files.items()}
     words = shlex.split(str(spec.command))
     return [re.sub(PLACEHOLDER, lambda name: texts.get(name[1], name[0]), word) for word in words]
 
 
-def _with_plain_text(cells: AnnData) -> AnnData:
-    """pandas 3's text would be written in an encoding that R and older anndata can't read."""
+def _write_h5ad(cells: AnnData, path: Path) -> None:
+    """Text stays plain: `write_h5ad` would make categories of it, or use pandas 3's own encoding.
 
-    def plain(frame: pd.DataFrame) -> pd.DataFrame:
-        frame = frame.set_axis(frame.index.astype(object))
-        for name, column in frame.items():
-            if isinstance(column.dtype, pd.CategoricalDtype):
-                frame[name] = column.cat.rename_categories(column.cat.categories.astype(object))
-            elif isinstance(column.dtype, pd.StringDtype):
-                frame[name] = column.astype(object)
-        return frame
+    R and older anndata can't read that.
+    """
+    parts = {"X": cells.X, "obsm": dict(cells.obsm), "uns": dict(cells.uns)}
+    parts |= {"obs": _with_plain_text(cells.obs), "var": _with_plain_text(cells.var)}
+    with h5py.File(path, "w") as file:
+        file.attrs.update({"encoding-type": "anndata", "encoding-version": "0.1.0"})
+        for name, part in parts.items():
+            write_elem(file, name, part)
 
-    copy = AnnData(cells.X, uns=cells.uns, obsm=dict(cells.obsm))
-    copy.obs, copy.var = plain(cells.obs), plain(cells.var)
-    return copy
+
+def _with_plain_text(frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.set_axis(frame.index.astype(object))
+    for name, column in frame.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            frame[name] = column.cat.rename_categories(column.cat.categories.astype(object))
+        elif isinstance(column.dtype, pd.StringDtype):
+            frame[name] = column.astype(object)
+    return frame
 
 
 def _for_function(spec: MethodSpec, inputs: dict, params: dict, scratch: Path) -> list[str]:
