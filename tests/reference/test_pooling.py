@@ -59,6 +59,12 @@ def test_names_that_the_ontology_holds_apart_stay_apart():
     assert found.loc["NK cell", "common_name"] == "NK cell"
 
 
+def test_terms_that_overlap_are_matched_by_their_cells():
+    first = study({"b": "B", "cd4": "T", "mono": "CD14+ monocyte"}, 1)
+    second = study({"b": "B", "cd4": "T", "mono": "classical monocyte"}, 2)
+    assert common(first, second).loc["classical monocyte", "common_name"] == "CD14+ monocyte"
+
+
 def test_adding_a_coarser_reference_does_no_harm():
     query = study({"cd4": "CD4 T", "cd8": "CD8 T", "b": "B cell", "mono": "CD16+ monocyte"}, 2)
     annobench.annotate(query, reference=[FINE, COARSE])

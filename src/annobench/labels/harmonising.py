@@ -15,7 +15,7 @@ from annobench.support.notes import some
 COLUMNS = ["reference", "label", "cells", "common_name", "ontology_id", "evidence"]
 SEPARATOR = " | "  # between the finer names that share a coarse type's cells
 LEAST_AGREEMENT = 0.75  # of a type's cells must be nearest to the types that it is said to be
-LEAST_NAMED_AGREEMENT = 0.5  # where the ontology says so too
+LEAST_NAMED_AGREEMENT = 0.5  # where the ontology allows it too
 MIXTURE_SHARE = 0.1  # a type with so many cells of a second type is a mixture of the two
 
 Type = tuple[str, str]  # a reference's name, and its label
@@ -177,8 +177,10 @@ class _Matcher:
 
     def _cells_agree(self, one: Type, other: Type) -> bool:
         sides = (one, other), (other, one)
+        may_overlap = self._relation(one, other) == "unrelated"
+        least = LEAST_NAMED_AGREEMENT if may_overlap else LEAST_AGREEMENT
         return all(
-            (found := self._resemblance(a[0], b[0])).shares.loc[a[1], b[1]] >= LEAST_AGREEMENT
+            (found := self._resemblance(a[0], b[0])).shares.loc[a[1], b[1]] >= least
             and found.holds(a[1], b[1])
             and not any(
                 found.shares.loc[a[1], rival[1]] >= MIXTURE_SHARE and found.holds(a[1], rival[1])
