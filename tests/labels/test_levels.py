@@ -37,6 +37,12 @@ def test_broad_is_the_finest_sure_name(row, status, broad):
     assert found["broad"].tolist() == [broad]
 
 
+def test_a_cell_that_may_be_novel_has_no_sure_parent():
+    torn = answer(BLOOD, [[0.5, 0.5, 0, 0, 0]] * 2, ["doubtful"] * 2)
+    torn.details["novelty"] = [0.01, 0.4]
+    assert Hierarchy.of_types(BLOOD).describe(torn)["broad"].tolist() == ["T cell", None]
+
+
 def test_without_probabilities_the_runner_up_decides():
     details = pd.DataFrame({"status": ["doubtful"] * 3, "runner_up": ["CD8 T", "NK", None]})
     torn = SimpleNamespace(labels=np.array(["CD4 T"] * 3, object), details=details)

@@ -80,7 +80,10 @@ class Hierarchy:
     def _probabilities(self, prediction: Any, rows: np.ndarray, own: np.ndarray) -> np.ndarray:
         """A method that gives none is taken to be torn between a cell's label and its runner-up."""
         if (given := getattr(prediction, "probabilities", None)) is not None:
-            return given.iloc[rows].reindex(columns=self.types).fillna(0).to_numpy(np.float32)
+            found = given.iloc[rows].reindex(columns=self.types).fillna(0).to_numpy(np.float32)
+            if "novelty" in prediction.details:  # they hold only if its type is a known one
+                found = found * (1 - prediction.details["novelty"].to_numpy(np.float32)[rows, None])
+            return found
         halves = np.zeros((len(rows), len(self.types) + 1), dtype=np.float32)
         halves[np.arange(len(rows)), own] = 0.5
         if "runner_up" in prediction.details:
