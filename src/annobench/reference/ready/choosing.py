@@ -123,7 +123,8 @@ def _cells(sample: AnnData, symbols: pd.Series) -> Cells:
 def _candidates(library: Library, cells: Cells) -> list[Tissue]:
     """The tissues whose files are worth getting."""
     library.common_profiles()  # without which nothing can be done
-    least = max(LEAST_CELLS, LEAST_SHARE * cells.shares.shape[0])
+    n_cells = len(cells.depths)
+    least = max(min(LEAST_CELLS, n_cells), LEAST_SHARE * n_cells)
     return [
         tissue
         for tissue in catalogue().tissues.values()
