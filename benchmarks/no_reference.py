@@ -66,6 +66,13 @@ def true_terms(labels: pd.Series, names: dict) -> pd.Series:
     return pd.Series([terms[label] for label in labels], dtype=object)
 
 
+def terms_of(labels: pd.Series) -> pd.Series:
+    """With PanglaoDB's meaning for a vague name, such as "Satellite cells"."""
+    names = labels.dropna().unique()
+    terms = ONTOLOGY.terms_of(names)
+    return labels.astype(object).map({n: terms[n] or ONTOLOGY.find(n, {})[0] for n in names})
+
+
 def right(truth: pd.Series, terms: pd.Series, level: str) -> pd.Series:
     """For each scored cell."""
     terms = [term if isinstance(term, str) else None for term in terms]
@@ -89,7 +96,7 @@ def score(name: str, rival: ReadyModel | None) -> list[dict]:
     task, cells = TASK["datasets"][name], load(name)
     truth = true_terms(cells.obs["cell_type"], task.get("names", {}))
     answers = {"ready": label(cells, task.get("own_study")), "maca": label(cells, markers=MARKERS)}
-    terms = {method: one.table["ontology_id"] for method, one in answers.items()}
+    terms = {method: terms_of(one.table["label"]) for method, one in answers.items()}
     if rival and "blood" in task:
         terms |= {method: one.map(rival.terms) for method, one in rival.labels(cells).items()}
     rows = []
@@ -101,8 +108,7 @@ def score(name: str, rival: ReadyModel | None) -> list[dict]:
         if method in answers:
             is_sure = (answers[method].table["status"] == "sure").to_numpy()[broad.index]
             row |= {"sure": is_sure.mean(), "sure_right": broad[is_sure].mean()}
-            nearest = answers[method].table["nearest"].astype(object)
-            nearest = nearest.map(ONTOLOGY.terms_of(nearest.dropna().unique()))
+            nearest = terms_of(answers[method].table["nearest"])
             row["nearest"] = right(truth, nearest, "broad").mean()
             row["reference"] = " + ".join(answers[method].record["references"])
         rows.append(row)

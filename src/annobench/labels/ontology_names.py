@@ -74,6 +74,7 @@ NAMES = {
     "CL:0000019": ["Spermatozoa"],  # sperm
     "CL:0000604": ["rod photoreceptor"],  # retinal rod cell
     "CL:0000573": ["cone photoreceptor"],  # retinal cone cell
+    "CL:0000636": ["Mller"],  # Mueller cell, in a copy of PanglaoDB that lost its umlaut
     "CL:0000940": ["MAIT"],  # mucosal-associated invariant T cell
     "CL:0000909": ["Memory CD8 T"],  # CD8-positive, alpha-beta memory T cell
     "CL:0002129": ["atrial cardiomyocyte"],  # regular atrial cardiac myocyte
