@@ -1,59 +1,116 @@
-"""Fits the weights of `adaptive`'s confidence and novelty, on the tissues that are not held out.
+"""Fits the weights of `adaptive`'s doubt, on the league's pairs that are not held out.
 
-python benchmarks/adaptive_doubt.py FOLDER_WITH_PAIRS_JSON
+    python benchmarks/adaptive_doubt.py [LEAGUE.yaml]
+
+Each pair gives several tasks: the query as it is, with sums of its cells as doublets, and made
+shallow. Then the reference lacks each of the two commonest types in turn, and the second of them is
+also labelled alone, as a sorted sample is.
 """
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from league_pairs import HELD_OUT, common_types, read_pairs
+from anndata import AnnData
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from annobench.genes.pairing import pair_up
-from annobench.io.load import counts_of
-from annobench.methods.adaptive import method, novelty
+from annobench.annotation.preparing import prepare
+from annobench.cli.options import study_from
+from annobench.io.blocks import CountBlocks
+from annobench.io.load import load_dataset
+from annobench.methods.adaptive import doubt
+from annobench.methods.adaptive.method import Adaptive
+from annobench.methods.record import built_in_methods
 
-MOST_CELLS = 1500
-FALSE_NOVEL = 0.03
+# Words in the names of the pairs of lung, immune cells, retina, kidney, fat and hypothalamus.
+HELD_OUT = ("travaglini", "zilionis", "wang", "kidney", "muris-fat", "merfish")
+QUERY_CELLS, SORTED_CELLS, LEAST_CELLS = 1200, 300, 20
+SHALLOW_COUNTS = 150
+CELLS_PER_DOUBLET = 12
+WEIGHTS = {"whole": 1, "left out": 1, "shallow": 0.3, "sorted": 0.4, "doublets": 1}
 
 
-def judged(pair, left_out=None):
-    reference = pair.reference[pair.reference.obs["cell_type"] != left_out]
-    query = counts_of(pair.query[:MOST_CELLS].copy(), label=None)
-    sides = pair_up(counts_of(reference.copy(), label="cell_type"), query)
-    fitted, truth = method.Adaptive(sides.reference, sides.query), pair.truth[:MOST_CELLS]
-    cells = fitted.evidence.assign(**fitted.judge(sides.query.X[:, fitted.genes]))
-    return cells.assign(
-        task=f"{pair.name} without {left_out}",
-        is_whole=left_out is None,
-        is_known=pd.Series(truth).isin(fitted.types),
-        is_left_out=truth == left_out,
-        is_right=fitted.types[cells["best"]] == truth,
+def tasks(reference: AnnData, query: AnnData) -> Iterator[tuple[str, AnnData, AnnData]]:
+    query = query[np.random.default_rng(0).permutation(query.n_obs)[:QUERY_CELLS]].copy()
+    yield "whole", reference, query
+    yield "doublets", reference, with_doublets(query)
+    if np.median(query.X.sum(axis=1).A1) > 4 * SHALLOW_COUNTS and "values" not in query.uns:
+        yield "shallow", reference, thinned(query)
+    types, sizes = reference.obs["cell_type"], query.obs["cell_type"].value_counts()
+    common = sizes.index[sizes.index.isin(types) & (sizes >= LEAST_CELLS)][:2]
+    for name in common if types.nunique() > 2 else []:
+        lacking = reference[types != name].copy()
+        yield "left out", lacking, query
+        if name == common[-1]:
+            alone = query[query.obs["cell_type"] == name][:SORTED_CELLS].copy()
+            yield from (("sorted", one, alone) for one in (reference, lacking))
+
+
+def thinned(cells: AnnData) -> AnnData:
+    cells = cells.copy()
+    kept = np.minimum(SHALLOW_COUNTS / np.maximum(cells.X.sum(axis=1).A1, 1), 1)
+    chances = np.repeat(kept, np.diff(cells.X.indptr))
+    cells.X.data[:] = np.random.default_rng(0).binomial(cells.X.data.round().astype(int), chances)
+    cells.X.eliminate_zeros()
+    return cells
+
+
+def with_doublets(cells: AnnData) -> AnnData:
+    pairs = np.random.default_rng(0).integers(
+        cells.n_obs, size=(2, cells.n_obs // CELLS_PER_DOUBLET)
     )
+    types = cells.obs["cell_type"].to_numpy(object)
+    first, second = pairs[:, types[pairs[0]] != types[pairs[1]]]
+    counts = sparse.vstack([cells.X, cells.X[first] + cells.X[second]], format="csr")
+    obs = pd.DataFrame({"cell_type": [*types, *["Doublet"] * len(first)]}).rename(index=str)
+    return AnnData(counts, obs, cells.var, cells.uns)
 
 
-def fit(cells, names, outcome, groups):
-    """Each group of cells weighs the same."""
-    names = [name for name in names if name != "constant"]
-    weights = 100 / cells.groupby(groups)[outcome].transform("size")
-    model = LogisticRegression(C=10).fit(cells[names], cells[outcome], weights)
-    return pd.Series([*model.intercept_, *model.coef_[0]], ["constant", *names])
+def judged(reference: AnnData, query: AnnData) -> pd.DataFrame:
+    """The evidence about each cell, and what is true of it."""
+    prepared = prepare(
+        built_in_methods()["adaptive"], reference, None, CountBlocks.of_counts(query)
+    )
+    fitted, truth = Adaptive(prepared.reference, prepared.sample), query.obs["cell_type"]
+    found = fitted.judge(prepared.query.read(slice(0, query.n_obs), fitted.genes))
+    cells = pd.DataFrame({name: one for name, one in found.items() if one.ndim == 1})
+    cells["is_novel"] = ~truth.isin(fitted.types).to_numpy()
+    cells["is_right"] = fitted.types[cells["best"]] == truth.to_numpy(object)
+    return cells.assign(is_doublet=(truth == "Doublet").to_numpy())
 
 
-def main(folder: Path) -> None:
-    pairs = (pair for pair in read_pairs(folder) if pair.tissue not in HELD_OUT)
-    cells = pd.concat(judged(pair, name) for pair in pairs for name in [None, *common_types(pair)])
-    whole = cells[cells["is_whole"] & cells["is_known"]]
-    print(fit(whole, method.CONFIDENCE, "is_right", ["task"]).round(2).to_dict())
-    either = cells[cells["is_known"] | cells["is_left_out"]]
-    weights = fit(either, novelty.WEIGHTS, "is_left_out", ["task", "is_left_out"])
-    odds = (whole[weights.index[1:]] @ weights[1:]).to_numpy()
-    each = 1 / whole.groupby("task")["task"].transform("size").to_numpy()
-    weights["constant"] = -np.quantile(odds, 1 - FALSE_NOVEL, weights=each, method="inverted_cdf")
-    print(weights.round(2).to_dict())
+def fit(cells: pd.DataFrame, names: dict[str, float], outcome: str, groups: list[str]) -> dict:
+    """The cells of each group together have the weight of their kind of task."""
+    features = [name for name in names if name != "constant"]
+    sizes = np.maximum(cells.groupby(groups)[outcome].transform("size"), LEAST_CELLS)
+    weights = cells["kind"].map(WEIGHTS) / sizes
+    model = LogisticRegression(C=100).fit(cells[features], cells[outcome], weights)
+    found = [*model.intercept_, *model.coef_[0]]
+    return {name: round(float(one), 2) for name, one in zip(names, found, strict=True)}
+
+
+def main(config: Path) -> None:
+    study, parts = study_from([config]), []
+    for name, pair in study.pairs.items():
+        if pair.reference and not any(word in name for word in HELD_OUT):
+            sides = (
+                load_dataset(study.datasets[one], study.cache)
+                for one in (pair.reference, pair.query)
+            )
+            for kind, reference, query in tasks(*sides):
+                parts.append(judged(reference, query).assign(kind=kind, task=len(parts), pair=name))
+    cells = pd.concat(parts, ignore_index=True)
+    is_tested = (cells["kind"] == "doublets") & (cells["deviations"] > 0)
+    tested = cells[is_tested & (cells["is_doublet"] | cells["is_right"])]
+    print("DOUBLET =", fit(tested, doubt.DOUBLET, "is_doublet", ["task"]))
+    cells = cells[(cells["kind"] != "doublets") & ~cells["is_doublet"]]
+    known = cells[~cells["is_novel"] & (cells["kind"] != "left out")]
+    print("CONFIDENCE =", fit(known, doubt.CONFIDENCE, "is_right", ["task"]))
+    print("NOVELTY =", fit(cells, doubt.NOVELTY, "is_novel", ["task", "is_novel"]))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1] if sys.argv[1:] else "config/league.yaml"))

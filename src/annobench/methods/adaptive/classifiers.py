@@ -8,7 +8,7 @@ from scipy.special import log_softmax
 
 from annobench.methods.adaptive.features import members
 
-RIDGE_PENALTY = 1.5  # times a gene's mean variance
+RIDGE_PENALTY = 1.0  # times a gene's mean variance
 CHECKED_CELLS = 4000
 PRIOR_RIGHT, PRIOR_GIVEN = 4, 5  # imagined cells, for a type that few are given
 LOGISTIC_PENALTY = 1e-4

@@ -28,19 +28,20 @@ NOVELTY = {
     "excess": 0.64,
 }
 # Novelty is fitted as if half of all cells were novel. Few are, so it takes more to say so.
-NOVEL, MAYBE_NOVEL = 2.1, -0.75
+NOVEL, MAYBE_NOVEL = 2.7, -0.75
 # A cluster that lies so far from better claimants to its type is novel on that sign alone.
-OUTRANKED, OUTRANKED_SLOPE = 1.05, 8
+OUTRANKED, OUTRANKED_SLOPE = 1.12, 8
 # As the sample's fit falls between these, the reference is taken to be of another tissue.
-POOR_FITS, MISFIT_LOG_ODDS = (1.0, 1.4), 4
+POOR_FITS, MISFIT_LOG_ODDS = (1.1, 1.45), 4.6
 ENOUGH_GENES = 300  # a smaller panel says less about that
-LEAST_SURE_FIT = 1.3
+LEAST_SURE_FIT = 1.35
+ONE_CELL = 2  # the log-odds that a lone cell's noise is worth
 SURE = 0.8
 ALTERED = 0.9  # in logarithms: a surplus beyond that of the sample's other types
-# A doublet holds at least this part of a second type, by this many standard deviations.
-DOUBLET, MAYBE_DOUBLET = (0.3, 3), (0.2, 2.5)
-LEAST_DOUBLET_FIT = 0.95  # the two types explain it about as well as one explains a single cell
-LEAST_DOUBLET_SIZE = 1  # it detects as many genes as a usual cell of the larger type
+# Fitted to sums of two real cells, of which there was one to twelve single cells.
+DOUBLET = {"constant": -8.32, "mixture_gain": 0.58, "size": 4.87, "deviations": 0.19}
+CLEAR_DOUBLET, MAYBE_DOUBLET = 0.75, -1.5
+MOST_DOUBLET_LEVEL = 0.7  # of its type's usual score; a cell with more has only taken up stray RNA
 
 
 def confidence(found: Evidence) -> np.ndarray:
@@ -52,20 +53,18 @@ def novelty_log_odds(found: Evidence) -> np.ndarray:
     misfit = np.interp(found["fit_of_sample"], POOR_FITS, (MISFIT_LOG_ODDS, 0))
     misfit *= np.minimum(found["genes"] / ENOUGH_GENES, 1)
     outranked = OUTRANKED_SLOPE * (found["outranked"] - OUTRANKED)
-    return np.maximum(_log_odds(NOVELTY, found) + misfit - NOVEL, outranked)
+    log_odds = np.maximum(_log_odds(NOVELTY, found) + misfit - NOVEL, outranked)
+    return log_odds - ONE_CELL / found["cells"] ** 2
 
 
 def statuses(found: Evidence, confidence: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
     """Positions in `STATUSES`. The first that applies counts."""
-    is_doublet, may_be_doublet = (
-        (found["part"] > part) & (found["deviations"] > deviations)
-        for part, deviations in (DOUBLET, MAYBE_DOUBLET)
+    doublet = np.where(found["deviations"] > 0, _log_odds(DOUBLET, found), -np.inf)
+    is_unsure = (
+        (confidence < SURE) | (doublet > MAYBE_DOUBLET) | (found["fit_of_sample"] < LEAST_SURE_FIT)
     )
-    is_unsure = (confidence < SURE) | may_be_doublet | (found["fit_of_sample"] < LEAST_SURE_FIT)
     signs = {
-        "doublet": is_doublet
-        & (found["fit"] > LEAST_DOUBLET_FIT)
-        & (found["size"] > LEAST_DOUBLET_SIZE),
+        "doublet": (doublet > CLEAR_DOUBLET) & (found["level"] < MOST_DOUBLET_LEVEL),
         "novel": log_odds > 0,
         "altered": ~is_unsure & (found["excess"] > ALTERED),
         "doubtful": is_unsure | (log_odds > MAYBE_NOVEL - NOVEL),

@@ -17,7 +17,6 @@ PROFILE_ROUNDS, QUERY_ROUNDS = 4, 3
 NEIGHBOUR_WEIGHT = 1.0  # where the cell has 1: labels to learn from must above all be steady
 QUERY_WEIGHT = 0.6  # of the whole query, where the reference has 1
 FEW_CELLS = 20  # a query of so many has half of that weight
-QUERY_BALANCE = 0.75  # 0 weighs the query's cells alike, and 1 its types
 LOGISTIC_WEIGHT = 0.7  # where ridge regression has 1
 MOST_LOGISTIC_WORK = 3e9  # cells x genes x types; past it, ridge regression stands alone
 CLEARLY_BETTER = 1.4  # times as much of the query's variance explained
@@ -46,18 +45,20 @@ def learn(
 ) -> Learned:
     learner = _Learner(Space(known, codes, sample, genes), smooth)
     if not adapt:
-        return learner.unadapted()
+        return learner.unadapted([])
     space, guesses = learner.space, learner.first_guesses()
     lineages = states.lineages_of(space.profiles)[guesses]
     if not (found := states.find_states(space, lineages, guesses, obs)):
         return learner.adapted(guesses, found)
 
+    # The state leaves the baseline's genes alone, so all of them name its cells.
     is_baseline = learner.baseline(found, lineages)
+    settled = np.where(is_baseline, guesses, -1)
     changes = states.changes_in_lineages(space, lineages, guesses, found)
 
     def without_moved(changes: np.ndarray) -> _Learner:
         kept = genes.without(states.most_moved(changes))
-        return _Learner(Space(known, codes, sample, kept), smooth, is_baseline)
+        return _Learner(Space(known, codes, sample, kept), smooth, settled)
 
     guesses = without_moved(changes).first_guesses()
     # A gene that moves in a lineage and in none of its types only follows the composition.
@@ -66,9 +67,11 @@ def learn(
 
 
 class _Learner:
-    def __init__(self, space: Space, smooth: bool, is_baseline: np.ndarray | None = None) -> None:
+    def __init__(self, space: Space, smooth: bool, settled: np.ndarray | None = None) -> None:
+        """`settled` has the types of a state's baseline, and -1 for the other cells."""
         self.space, self._smooth = space, smooth
-        self._baseline = slice(None) if is_baseline is None else is_baseline
+        self._settled = settled
+        self._baseline = slice(None) if settled is None else settled >= 0
         self._no_factors = np.ones(len(space.scales), np.float32)
         self._unadapted = self._ridge(self._no_factors)
 
@@ -85,8 +88,8 @@ class _Learner:
         sides = [side for side in (*found, ~np.any(found, axis=0)) if side.mean() > LEAST_BASELINE]
         return max(sides, key=lambda side: likeness[side].mean(), default=np.any(found, axis=0))
 
-    def unadapted(self) -> Learned:
-        return self._learned(self._unadapted, self._even(self._unadapted.plain), [])
+    def unadapted(self, found: list[np.ndarray]) -> Learned:
+        return self._learned(self._unadapted, self._even(self._unadapted.plain), found)
 
     def adapted(self, guesses: np.ndarray, found: list[np.ndarray]) -> Learned:
         guesses = self._guesses(self._ridge(self._factors(guesses)).plain)
@@ -99,9 +102,11 @@ class _Learner:
         model, size = self._even(ridge.plain) + vote, len(guesses)
         for _ in range(QUERY_ROUNDS):
             guesses = self._guesses(model)
-            weights = normalised((np.bincount(guesses)[guesses] + PRIOR_CELLS) ** -QUERY_BALANCE)
+            weights = normalised(1 / (np.bincount(guesses)[guesses] + PRIOR_CELLS))
             weights *= QUERY_WEIGHT * size / (size + FEW_CELLS)
             model = self._even(ridge.with_cells(self.space.values, guesses, weights)) + vote
+        if self._is_clearly_better(self._guesses(self._unadapted.plain), self._guesses(model)):
+            return self.unadapted(found)
         return self._learned(ridge, model, found)
 
     def _learned(self, ridge: Ridge, model: Linear, found: list[np.ndarray]) -> Learned:
@@ -140,7 +145,10 @@ class _Learner:
             scores = Neighbourhoods(landmarks, scores).steadied(
                 scores, landmarks.of_sample, NEIGHBOUR_WEIGHT
             )
-        return scores.argmax(axis=1)
+        guesses = scores.argmax(axis=1)
+        return (
+            guesses if self._settled is None else np.where(self._baseline, self._settled, guesses)
+        )
 
     def _is_clearly_better(self, ours: np.ndarray, theirs: np.ndarray) -> bool:
         """Whether these labels explain much more of the query's variance."""

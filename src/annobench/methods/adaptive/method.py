@@ -17,7 +17,6 @@ from annobench.methods.adaptive.learning import Learned, learn
 from annobench.methods.adaptive.neighbours import Neighbourhoods
 from annobench.methods.adaptive.platforms import aligned_studies
 from annobench.methods.adaptive.space import Cells, Genes
-from annobench.methods.adaptive.states import lineages_of
 from annobench.methods.contract import STATUSES, Prediction
 from annobench.support.notes import counted
 from annobench.support.threads import blocks
@@ -25,11 +24,12 @@ from annobench.support.threads import blocks
 BLOCK_SCORES = 2**16  # cells x types at a time, so that they stay in the processor's cache
 SHARES_PER_GENE, MOST_SHARES = 5, 10_000  # a panel's few genes hold only a part of a cell's counts
 NEIGHBOUR_WEIGHT = 0.25  # where the cell has 1; more costs the rarer types
+LEAST_TRUSTED = 0.25  # of the markers; with fewer, doubtful genes are better than none
 LEADS = -1, 1.2  # past these, a lead says no more
 LEAST_USUAL_LEAD = 0.02  # of the range of a type's scores
 LEAST_LEVEL = 0.05  # of a type's own score
 USUAL_MARGIN = 0.2  # larger ones count by their logarithm
-SHARPNESS = 3  # of the shares that the other types get of the doubt
+SHARPNESS = 6  # of the shares that the other types get of the doubt
 
 
 class Adaptive:
@@ -53,10 +53,7 @@ class Adaptive:
         own = learned.classifier(space.values)
         self._around = Neighbourhoods(self._landmarks, own)
         guesses = self._steadied(own, self._landmarks.of_sample).argmax(axis=1)
-        lineages = lineages_of(space.profiles)
-        self._mixtures = Mixtures(
-            space.values, guesses, learned.known_means, lineages, np.diff(counts.indptr)
-        )
+        self._mixtures = Mixtures(learned, counts, guesses)
         models = [learned.classifier, learned.plain]
         self._projection = space.projection([*models, learned.unadapted, self._mixtures.likeness])
         self._of_types = [model(learned.known_means) for model in models]
@@ -104,12 +101,13 @@ class Adaptive:
 
     def judge(self, counts: sparse.csr_matrix) -> dict[str, np.ndarray]:
         """Each cell's two best types, and what its confidence and status are made from."""
-        projected = [*self._projection(counts), np.diff(counts.indptr)]
+        projected = self._projection(counts)
         parts = [
             self._judge(*(one[rows] for one in projected))
             for rows in blocks(counts.shape[0], max(1, BLOCK_SCORES // len(self.types)))
         ]
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return found | self._mixtures.tested(counts, found)
 
     def _judge(
         self,
@@ -118,14 +116,13 @@ class Adaptive:
         plain: np.ndarray,
         unadapted: np.ndarray,
         likeness: np.ndarray,
-        detected: np.ndarray,
     ) -> dict[str, np.ndarray]:
         near = self._landmarks.near(unit_rows(places))
         scores = self._steadied(own, near)
         found = self._of_scores(scores, plain, unadapted)
         around = sum(self._landmark_values[column] for column in near.T) / np.float32(near.shape[1])
         found |= dict(zip(self._of_landmarks, around.T, strict=True))
-        found |= self._mixtures.evidence(likeness, found["best"], detected)
+        found |= self._mixtures.partners(likeness, found["best"])
         return found | {"scores": scores, "landmark": near[:, 0]}
 
     def _of_scores(
@@ -170,9 +167,12 @@ def _fit(
     total = min(MOST_SHARES, SHARES_PER_GENE * len(shared))
     known_shares, new_shares = shares(known, total), shares(new, total)
     units = count_units(known_shares)
+    is_trusted = np.ones(len(shared), bool)
     if "study" in obs:
-        known_shares = aligned_studies(known_shares, codes, obs["study"])
+        known_shares, is_trusted = aligned_studies(known_shares, codes, obs["study"])
     markers = marker_genes(known_shares, codes, new.getnnz(axis=0) / new.shape[0])
+    if is_trusted[markers].mean() > LEAST_TRUSTED:
+        markers = markers[is_trusted[markers]]
     genes = np.union1d(markers, query_genes(new_shares, type_means(known_shares, codes)))
     genes = genes[np.argsort(shared[genes])]
     counts = new[:, genes]

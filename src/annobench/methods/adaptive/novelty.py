@@ -15,9 +15,12 @@ TYPE_MARKERS, TELLING_GENES = 30, 15  # or fewer of a small panel
 PROFILE_ROWS = 10  # for a type, on average: a reference with no more is matched row by row
 CLAIMANTS = 3, 20  # the best tenth of a type's landmarks, within these limits
 LEAST_GROUP = 5
+LEAST_NOISE = 0.8  # of what counting alone gives; distinct cells show at least as much
 MOST_OF_PANEL = 1 / 6
 MOST_EXCESS = 1.5  # so that no state is novel for its strength alone
-SURPLUS_WEIGHT = 0.2  # against the best type's markers, contrast and lead, which each reach 1
+# A sample's fit is its best type's markers, contrast and lead, which each reach 1, and then these.
+COVERAGE_WEIGHT, SURPLUS_WEIGHT = 0.5, 0.2
+LEAST_FOUND = 0.005  # of the landmarks, for a type to count as found
 USUAL_SURPLUS = 1.0  # between two studies, where the sample has too few types to show its own
 
 
@@ -40,7 +43,11 @@ def evidence(learned: Learned, around: Neighbourhoods, cells: pd.DataFrame) -> p
     excess = found["surplus"] - _usual_surplus(found["surplus"], labels)
     found["excess"] = excess.clip(0, MOST_EXCESS)
     fits = (found["plain_markers"] + found["contrast"] + lead).groupby(labels).quantile(0.75)
-    found["fit_of_sample"] = fits.max() - SURPLUS_WEIGHT * found["surplus"].median()
+    coverage = (np.bincount(labels) >= LEAST_FOUND * len(labels)).sum() / len(space.profiles)
+    found["fit_of_sample"] = (
+        fits.max() + COVERAGE_WEIGHT * coverage - SURPLUS_WEIGHT * found["surplus"].median()
+    )
+    found["cells"] = pooled.cells
     found["genes"] = len(space.scales)
     return found.drop(columns=["plain_markers", "contrast", "surplus"]).astype(np.float32)
 
@@ -64,7 +71,8 @@ class _Pooled:
 
     def __init__(self, space: Space, average: sparse.csr_matrix) -> None:
         self.shares = average @ space.shares
-        one_count = average.power(2) @ (1 / space.depths)
+        self.cells = _independent_cells(space, average, self.shares)
+        one_count = average @ (1 / space.depths) / self.cells
         self._floor = (1 / space.total + one_count)[:, None].astype(np.float32)
         self._telling = int(np.clip(len(space.scales) // TELLING_GENES, 2, TELLING_GENES))
         self.seen = self.log(self.shares)
@@ -75,6 +83,16 @@ class _Pooled:
 
     def most_telling(self, gaps: np.ndarray) -> np.ndarray:
         return largest(gaps, self._telling).mean(axis=1)
+
+
+def _independent_cells(space: Space, average: sparse.csr_matrix, means: np.ndarray) -> np.ndarray:
+    """How many cells each mean is worth. Near copies of a cell vary less than counting noise."""
+    overlap = average.power(2).sum(axis=1).A1
+    squares = np.einsum("ij,ij->i", space.shares, space.shares)
+    spread = average @ squares - np.einsum("ij,ij->i", means, means)
+    noise = average @ (space.shares.sum(axis=1) / space.depths) * (1 - overlap)
+    copied = np.clip(1 - spread / np.maximum(LEAST_NOISE * noise, TINY), 0, 1)
+    return 1 / (overlap + copied * (1 - overlap))
 
 
 def _against_reference(

@@ -10,7 +10,9 @@ FAINT = 0.1  # of a mean gene's share; fainter genes keep a factor near 1
 PRIOR_CELLS = 5
 RESCALINGS = 3
 LEAST_SHARED_TYPES = 2
-FLOOR_QUANTILE = 0.25
+FLOOR_QUANTILE, FAINT_FLOOR = 0.25, 0.02
+LEAST_TYPES_FOR_FLOOR = 3
+MOST_FOLD = 4
 
 
 def type_weights(sizes: np.ndarray) -> np.ndarray:
@@ -44,40 +46,43 @@ def factors_of_others(
 
 def aligned_studies(
     shares: sparse.csr_matrix, codes: np.ndarray, studies: pd.Series
-) -> sparse.csr_matrix:
-    """A pooled reference as its largest study would have measured it."""
-    names = studies.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """A pooled reference as its largest study would have measured it, and the genes to trust.
+
+    A gene that one study all but misses can't be scaled back, and would tell the studies apart.
+    """
+    sizes = studies.value_counts(sort=False)
     values, n_types = shares.data.copy(), int(codes.max()) + 1
-    sums, sizes = np.zeros((n_types, shares.shape[1]), np.float32), np.zeros(n_types, np.float32)
-    for name in names:
+    sums, counts = np.zeros((n_types, shares.shape[1]), np.float32), np.zeros(n_types, np.float32)
+    is_trusted = np.ones(shares.shape[1], bool)
+    for name in sizes[sizes > 0].sort_values(ascending=False, kind="stable").index:
         is_own = (studies == name).to_numpy()
-        if not is_own.any():
-            continue
         profiles = type_means(shares[is_own], codes[is_own], n_types)
         has = np.bincount(codes[is_own], minlength=n_types) > 0
-        if sizes.any():
-            factors = _between_studies(
-                sums / np.maximum(sizes, 1)[:, None], sizes > 0, profiles, has
-            )
+        if counts.any():
+            earlier = sums / np.maximum(counts, 1)[:, None]
+            if (both := has & (counts > 0)).sum() >= LEAST_SHARED_TYPES:
+                factors = _ratios(earlier[both].mean(axis=0), profiles[both].mean(axis=0))
+            else:
+                factors, is_comparable = _from_floors(earlier[counts > 0], profiles[has])
+                is_trusted &= is_comparable
             entries = np.repeat(is_own, np.diff(shares.indptr))
             values[entries] *= factors[shares.indices[entries]]
             profiles *= factors
         sums += profiles
-        sizes += has
-    return with_values(shares, values)
+        counts += has
+    return with_values(shares, values), is_trusted
 
 
-def _between_studies(
-    theirs: np.ndarray, they_have: np.ndarray, ours: np.ndarray, we_have: np.ndarray
-) -> np.ndarray:
-    """From the types that both have, or else from the genes that all of their types express."""
-    if (both := they_have & we_have).sum() >= LEAST_SHARED_TYPES:
-        return _ratios(theirs[both].mean(axis=0), ours[both].mean(axis=0))
-    floors = [
-        np.quantile(one, FLOOR_QUANTILE, axis=0) for one in (theirs[they_have], ours[we_have])
-    ]
-    lower = np.minimum(*floors)
-    return _ratios(*floors) ** (lower / (lower + FAINT * floors[0].mean() + TINY))
+def _from_floors(theirs: np.ndarray, ours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Studies with no types in common are compared by what nearly all of their types express."""
+    if min(len(theirs), len(ours)) < LEAST_TYPES_FOR_FLOOR:  # that would be the types' markers
+        return np.ones(ours.shape[1], np.float32), np.ones(ours.shape[1], bool)
+    first, second = (np.quantile(one, FLOOR_QUANTILE, axis=0) for one in (theirs, ours))
+    faint = FAINT_FLOOR * first.mean() + TINY
+    factors = (first + faint) / (second + faint)
+    is_comparable = np.abs(np.log(factors)) < np.log(MOST_FOLD)
+    return np.where(is_comparable, factors, 1).astype(np.float32), is_comparable
 
 
 def _ratios(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:

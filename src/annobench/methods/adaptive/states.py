@@ -20,13 +20,13 @@ LEAST_FOLD = 1.7
 STRIKING_FOLD = 3
 LEAST_GAP = 5  # standard deviations between its sides
 LEAST_DISTINCT = 0.7  # the variance between lineages on one side, as a share of the other's
-FOLLOWS_SAMPLES = 0.8
+SAME_SPLIT = 0.7  # of the cells in either split's smaller side are in both
 STANDARD_ERRORS = 3
 LEAST_CELLS = 5  # of a type on each side of a split
 LEAST_GENES = 8  # that a state moves in unlike types
-MOST_LEFT_OUT = 0.15  # of the markers
+MOST_LEFT_OUT = 0.15  # of the markers for one state, and twice that for all
 MOST_CONDITIONS = 8
-DIRECTIONS = 3
+DIRECTIONS = 4
 ALIKE = 0.4  # the correlation from which two types are one lineage
 FAINT = 0.15  # of a mean gene's share
 AMBIENT = 0.05  # of a gene's level in its own type: so much can leak into any cell
@@ -37,21 +37,20 @@ def find_states(
 ) -> list[np.ndarray]:
     """The splits of the sample that are states, each true for the cells on one side."""
     shares, values = space.shares, space.all_values
-    given = [side for side in _conditions(obs) if _moves_genes(shares, lineages, side, LEAST_FOLD)]
-    if given:
-        return given
+    found = [side for side in _conditions(obs) if _moves_genes(shares, lineages, side, LEAST_FOLD)]
     for side, along in _directions(space, lineages, guesses):
-        if "group" in obs:
-            samples = obs["group"].astype("category").cat.codes.to_numpy() + 1
-            whole = (np.bincount(samples, side) > np.bincount(samples) / 2)[samples]
-            follows_samples = (whole & side).sum() >= FOLLOWS_SAMPLES * (whole | side).sum()
-            if follows_samples and _moves_genes(shares, lineages, whole, LEAST_FOLD):
-                return [whole]
-        if _moves_genes(shares, lineages, side, STRIKING_FOLD) and _is_clear(
+        if any(
+            _overlap(side, one) > SAME_SPLIT or _overlap(side, ~one) > SAME_SPLIT for one in found
+        ):
+            continue
+        whole = _whole_samples(side, obs)
+        if whole is not None and _moves_genes(shares, lineages, whole, LEAST_FOLD):
+            found.append(whole)
+        elif _moves_genes(shares, lineages, side, STRIKING_FOLD) and _is_clear(
             values, lineages, side, along
         ):
-            return [side]
-    return []
+            found.append(side)
+    return found
 
 
 def changes_in_lineages(
@@ -77,8 +76,11 @@ def changes_in(shares: np.ndarray, strata: np.ndarray, states: list[np.ndarray])
 
 
 def most_moved(changes: np.ndarray) -> np.ndarray:
-    sizes = np.abs(changes).max(axis=0)
-    return sizes > max(np.log(LEAST_FOLD), np.quantile(sizes, 1 - MOST_LEFT_OUT))
+    sizes = np.abs(changes)
+    limits = np.maximum(np.log(LEAST_FOLD), np.quantile(sizes, 1 - MOST_LEFT_OUT, axis=1))
+    largest = sizes.max(axis=0)
+    is_among_most = largest > np.quantile(largest, 1 - 2 * MOST_LEFT_OUT)
+    return (sizes > limits[:, None]).any(axis=0) & is_among_most
 
 
 def lineages_of(profiles: np.ndarray) -> np.ndarray:
@@ -96,6 +98,19 @@ def _conditions(obs: pd.DataFrame) -> Iterator[np.ndarray]:
         yield from (codes == code for code in commonest[len(commonest) <= 2 :])
 
 
+def _whole_samples(side: np.ndarray, obs: pd.DataFrame) -> np.ndarray | None:
+    """The same split with no sample cut in two, if it runs between samples."""
+    if "group" not in obs:
+        return None
+    samples = pd.factorize(obs["group"])[0] + 1
+    whole = (np.bincount(samples, side) > np.bincount(samples) / 2)[samples]
+    return whole if _overlap(side, whole) > SAME_SPLIT else None
+
+
+def _overlap(ours: np.ndarray, theirs: np.ndarray) -> float:
+    return (ours & theirs).sum() / max((ours | theirs).sum(), 1)
+
+
 def _directions(
     space: Space, lineages: np.ndarray, guesses: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -111,7 +126,7 @@ def _directions(
             along = values @ (change * is_moved)
             side = _halves(along)
         else:
-            yield side, along
+            yield (side, along) if side.mean() <= 0.5 else (~side, -along)
 
 
 def _halves(scores: np.ndarray) -> np.ndarray:
