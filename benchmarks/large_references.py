@@ -2,7 +2,8 @@
 
     python benchmarks/large_references.py [--repeats N] [--cells N ...] [--methods M ...]
 
-`around_s` is what is not the method: start-up, reading, and finding the markers.
+`around_s` is what is not the method: start-up, reading, and finding the markers. `before_mb` is the
+memory that a run holds before the method starts.
 """
 
 import argparse
@@ -26,6 +27,7 @@ def main() -> None:
     levels = {str(cells): {"n_cells": cells} for cells in options.cells}
     design = {"kind": "transfer", "pairs": ["large"], "launch": "fresh", "reruns": 0}
     config = {
+        "simulator": "python",
         "simulations": {"large": {"splat": {"n_genes": 20_000, "n_groups": 5}, "levels": levels}},
         "experiments": {"size": design | {"repeats": options.repeats}},
         "run": {"experiments": ["size"], "methods": options.methods},
@@ -33,7 +35,10 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         scores, _ = run_workflow(config, Path(folder), cores=1)
     scores["around_s"] = scores["wall_s"] - scores["method_s"]
-    costs = scores.groupby(["query_cells", "method"])[["wall_s", "around_s", "peak_mb"]]
+    scores["before_mb"] = scores["peak_mb"] - scores["method_mb"]
+    costs = scores.groupby(["query_cells", "method"])[
+        ["wall_s", "around_s", "before_mb", "peak_mb"]
+    ]
     print(costs.median().round(1).to_string())
 
 
