@@ -21,11 +21,11 @@ def cells_content(path: Path) -> str:
     about = cells.obs.filter(["cell_type", "group"]).astype(str).to_numpy().tolist()
     found = hashlib.sha256(json.dumps([list(cells.var_names), about]).encode())
     for part in (matrix.indptr, matrix.indices):
-        found.update(np.ascontiguousarray(part, "<i4"))
+        found.update(np.ascontiguousarray(part, "<i4").data)
     if (matrix.data % 1).any():  # worked out from logarithms, whose last digits vary by machine
         found.update(f"{np.log1p(matrix.data).mean(dtype=float):.4g}".encode())
     else:
-        found.update(np.ascontiguousarray(matrix.data, "<f4"))
+        found.update(np.ascontiguousarray(matrix.data, "<f4").data)
     return found.hexdigest()
 
 

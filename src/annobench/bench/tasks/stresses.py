@@ -45,7 +45,7 @@ def response(cells: AnnData, n_genes: int, rng: np.random.Generator) -> np.ndarr
     A gene is drawn by the root of its total, since most genes of a file are all but silent.
     """
     weights = np.sqrt(gene_totals(cells))
-    size = min(n_genes, np.count_nonzero(weights))
+    size = min(n_genes, int(np.count_nonzero(weights)))
     profile = np.zeros(cells.n_vars)
     induced = rng.choice(cells.n_vars, size, replace=False, p=weights / weights.sum())
     profile[induced] = rng.lognormal(size=size)
