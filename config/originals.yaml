@@ -1,5 +1,5 @@
 # Huang's study with the original software throughout: Splatter, and the R packages in every
-# experiment. docs/methods.md says where each is published; one that is missing is reported, and the
+# experiment. docs/installing.md says how to get each; one that is missing is reported, and the
 # rest run. For the paper's sizes and data too: --configfile config/paper.yaml config/originals.yaml
 
 outdir: results/originals

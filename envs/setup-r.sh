@@ -38,6 +38,6 @@ fi
 if [ -n "$absent" ]; then
     echo "Not installed: $absent. The methods that need them are left out; the rest will run."
     echo "  Debian or Ubuntu: sudo apt-get install $packages"
-    echo "  Elsewhere: envs/conda.yaml has R and Seurat. See docs/methods.md for SingleR."
+    echo "  Elsewhere: envs/conda.yaml has R and Seurat. See docs/installing.md for SingleR."
     echo "  Then run \`make setup\` again."
 fi

@@ -31,9 +31,9 @@ def follow(page, folder, runs=lambda block: True):
     """A block that begins with a file's name is saved; a shell block is run."""
     text = (ROOT / "docs" / page).read_text()
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if language != "sh":
+        if language != "sh" and block.startswith("# "):
             (folder / block.partition("\n")[0].removeprefix("# ")).write_text(block)
-        elif runs(block):
+        elif language == "sh" and runs(block):
             shell(block, folder)
 
 

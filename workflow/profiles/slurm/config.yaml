@@ -1,4 +1,4 @@
-# annobench run --profile workflow/profiles/slurm. docs/clusters.md explains the requests.
+# annobench run --profile workflow/profiles/slurm. docs/installing.md explains the requests.
 executor: slurm
 jobs: 100
 local-cores: 1

@@ -29,7 +29,7 @@ def install_originals(table: Path, repositories: list[str]) -> list[str]:
         if versions[package]:
             print(f"{package}: {versions[package]} is installed already")
         elif source.startswith("GitHub"):
-            print(f"{package}: only on {source}; docs/methods.md says how to install it")
+            print(f"{package}: only on {source}; docs/installing.md says how to install it")
         else:
             print(f"{package}: installing from {source}", flush=True)
             log = logs / f"{package}.log"
