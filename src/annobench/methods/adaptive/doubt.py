@@ -11,22 +11,23 @@ Evidence = Mapping[str, np.ndarray]
 
 # Log-odds, fitted by benchmarks/adaptive_doubt.py on the families that are not held out.
 CONFIDENCE = {
-    "constant": -3.11,
-    "lead": 1.05,
-    "unadapted_margin": 0.6,
-    "purity": 2.19,
-    "level_around": 1.92,
-    "rival": -1.3,
-    "precision": 0.25,
+    "constant": -3.21,
+    "lead": 0.75,
+    "unadapted_margin": 0.64,
+    "purity": 2.0,
+    "level_around": 2.77,
+    "rival": -1.7,
+    "precision": 0.27,
 }
 NOVELTY = {
-    "constant": 0.7,
-    "markers": -4.12,
-    "outranked": 1.25,
-    "lead_around": -1.82,
-    "purity": 1.69,
-    "excess": 0.64,
+    "constant": 0.9,
+    "markers": -3.75,
+    "outranked": 1.31,
+    "lead_around": -1.99,
+    "purity": 1.26,
+    "excess": 0.67,
 }
+DOUBLET = {"constant": -8.52, "mixture_gain": 0.34, "size": 5.66, "deviations": 0.21}
 # Novelty is fitted as if half of all cells were novel. Few are, so it takes more to say so.
 NOVEL, MAYBE_NOVEL = 2.7, -0.75
 # A cluster that lies so far from better claimants to its type is novel on that sign alone.
@@ -37,10 +38,9 @@ ENOUGH_GENES = 300  # a smaller panel says less about that
 LEAST_SURE_FIT = 1.35
 ONE_CELL = 2  # the log-odds that a lone cell's noise is worth
 SURE = 0.8
-ALTERED = 0.9  # in logarithms: a surplus beyond that of the sample's other types
-# Fitted to sums of two real cells, of which there was one to twelve single cells.
-DOUBLET = {"constant": -8.32, "mixture_gain": 0.58, "size": 4.87, "deviations": 0.19}
+ALTERED = 0.8  # in logarithms: a surplus beyond that of the sample's other types
 CLEAR_DOUBLET, MAYBE_DOUBLET = 0.75, -1.5
+LIKELY_MIXTURE = 2  # a gain that raises doubt even in a cell of usual size
 MOST_DOUBLET_LEVEL = 0.7  # of its type's usual score; a cell with more has only taken up stray RNA
 
 
@@ -60,9 +60,8 @@ def novelty_log_odds(found: Evidence) -> np.ndarray:
 def statuses(found: Evidence, confidence: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
     """Positions in `STATUSES`. The first that applies counts."""
     doublet = np.where(found["deviations"] > 0, _log_odds(DOUBLET, found), -np.inf)
-    is_unsure = (
-        (confidence < SURE) | (doublet > MAYBE_DOUBLET) | (found["fit_of_sample"] < LEAST_SURE_FIT)
-    )
+    may_be_doublet = (doublet > MAYBE_DOUBLET) | (found["mixture_gain"] > LIKELY_MIXTURE)
+    is_unsure = (confidence < SURE) | may_be_doublet | (found["fit_of_sample"] < LEAST_SURE_FIT)
     signs = {
         "doublet": (doublet > CLEAR_DOUBLET) & (found["level"] < MOST_DOUBLET_LEVEL),
         "novel": log_odds > 0,
