@@ -5,4 +5,4 @@ outdir: results/league-heavy
 limits: {timeout_s: 36000}
 
 run:
-  methods: [scanvi, symphony, xgboost, mlp]
+  methods: [scanvi, popv, symphony, xgboost, mlp]

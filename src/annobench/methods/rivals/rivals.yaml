@@ -57,6 +57,17 @@ tacco:
   min_query_cells: 2
   citation: "Mages et al. 2023, Nat Biotechnol 41:1465"
 
+popv:
+  <<: *rival
+  python: annobench.methods.rivals.popv_vote:annotate
+  env: popv.txt
+  needs_counts: true
+  params: {n_genes: 4000}
+  tool: popv
+  min_reference_cells: 51 # it takes 50 principal components
+  min_shared_genes: 51
+  citation: "Ergen et al. 2024, Nat Genet 56:2731"
+
 maca-original:
   python: annobench.methods.rivals.maca_original:annotate
   env: maca-original.yml
