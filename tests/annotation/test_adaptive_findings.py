@@ -112,6 +112,11 @@ def test_confidence_follows_depth_and_the_reference_is_not_blamed():
     assert share(shallow, "novel") < 0.02
 
 
+def test_a_few_counts_give_no_sure_label():
+    result = labelled(cells(even(80, TYPES), seed=18, depth=2))
+    assert share(result, "sure") < 0.05
+
+
 def test_a_doublet_has_both_types_and_no_label():
     first, second = cells({"T": 20}, seed=7), cells({"B": 20}, seed=8)
     first.X += second.X

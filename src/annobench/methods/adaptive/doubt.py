@@ -37,6 +37,7 @@ POOR_FITS, MISFIT_LOG_ODDS = (1.1, 1.45), 4.6
 ENOUGH_GENES = 300  # a smaller panel says less about that
 LEAST_SURE_FIT = 1.35
 ONE_CELL = 2  # the log-odds that a lone cell's noise is worth
+FEW_GENES = 2.5  # a cell that detects so few can look just like a type by chance
 SURE = 0.8
 ALTERED = 0.8  # in logarithms: a surplus beyond that of the sample's other types
 CLEAR_DOUBLET, MAYBE_DOUBLET = 0.75, -1.5
@@ -45,7 +46,7 @@ MOST_DOUBLET_LEVEL = 0.7  # of its type's usual score; a cell with more has only
 
 
 def confidence(found: Evidence) -> np.ndarray:
-    return expit(_log_odds(CONFIDENCE, found))
+    return expit(_log_odds(CONFIDENCE, found)) * -np.expm1(-found["detected"] / FEW_GENES)
 
 
 def novelty_log_odds(found: Evidence) -> np.ndarray:

@@ -107,7 +107,7 @@ class Adaptive:
             for rows in blocks(counts.shape[0], max(1, BLOCK_SCORES // len(self.types)))
         ]
         found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return found | self._mixtures.tested(counts, found)
+        return found | self._mixtures.tested(counts, found) | {"detected": np.diff(counts.indptr)}
 
     def _judge(
         self,
