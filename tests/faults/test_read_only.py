@@ -79,7 +79,7 @@ def test_a_study_runs(read_only, tmp_path):
 def test_a_notebook_that_imported_numba_first_reads_the_cache_and_compiles(read_only, tmp_path):
     (tmp_path / "home" / ".cache" / "annobench" / "downloads" / "a").write_text("content")
     script = """
-import numba, annobench.methods.steps.expression, scanpy
+import numba, annobench.methods.steps.expression
 from annobench.io.sources import Source
 from annobench.bench.config.study import Study
 from annobench.io.download import fetch
