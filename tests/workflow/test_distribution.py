@@ -53,10 +53,12 @@ def test_every_imported_package_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     listed = [*project["dependencies"], *extras["r"], *extras["cellassign"]]
-    listed += ["zarr", "scanpy"]  # one comes with anndata, and the other with a rival's environment
+    listed += ["zarr"]  # it comes with anndata
     declared = {re.match(r"[\w-]+", entry)[0] for entry in listed}
     providers = packages_distributions()
-    imported = code_behind(*PACKAGE.rglob("*.py")).modules & providers.keys()
+    # The rivals run in environments of their own.
+    sources = [path for path in PACKAGE.rglob("*.py") if "rivals" not in path.parts]
+    imported = code_behind(*sources).modules & providers.keys()
     assert "pandas" in imported
     for module in imported:
         assert {name.lower().replace("_", "-") for name in providers[module]} & declared, module
