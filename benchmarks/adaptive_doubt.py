@@ -17,7 +17,7 @@ from anndata import AnnData
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from annobench.annotation.preparing import prepare
+from annobench.annotation.preparing import Prepared, prepare
 from annobench.cli.options import study_from
 from annobench.io.blocks import CountBlocks
 from annobench.io.load import load_dataset
@@ -33,8 +33,26 @@ CELLS_PER_DOUBLET = 12
 WEIGHTS = {"whole": 1, "left out": 1, "shallow": 0.3, "sorted": 0.4, "doublets": 1}
 
 
+def league_pairs(
+    config: Path, without: tuple[str, ...] = ()
+) -> Iterator[tuple[str, AnnData, AnnData]]:
+    """Each pair's name, reference and some of its query's cells."""
+    study = study_from([config])
+    for name, pair in study.pairs.items():
+        if pair.reference and not any(word in name for word in without):
+            reference, query = (
+                load_dataset(study.datasets[one], study.cache)
+                for one in (pair.reference, pair.query)
+            )
+            rows = np.random.default_rng(0).permutation(query.n_obs)[:QUERY_CELLS]
+            yield name, reference, query[rows].copy()
+
+
+def prepared_pair(reference: AnnData, query: AnnData) -> Prepared:
+    return prepare(built_in_methods()["adaptive"], reference, None, CountBlocks.of_counts(query))
+
+
 def tasks(reference: AnnData, query: AnnData) -> Iterator[tuple[str, AnnData, AnnData]]:
-    query = query[np.random.default_rng(0).permutation(query.n_obs)[:QUERY_CELLS]].copy()
     yield "whole", reference, query
     yield "doublets", reference, with_doublets(query)
     if np.median(query.X.sum(axis=1).A1) > 4 * SHALLOW_COUNTS and "values" not in query.uns:
@@ -71,9 +89,7 @@ def with_doublets(cells: AnnData) -> AnnData:
 
 def judged(reference: AnnData, query: AnnData) -> pd.DataFrame:
     """The evidence about each cell, and what is true of it."""
-    prepared = prepare(
-        built_in_methods()["adaptive"], reference, None, CountBlocks.of_counts(query)
-    )
+    prepared = prepared_pair(reference, query)
     fitted, truth = Adaptive(prepared.reference, prepared.sample), query.obs["cell_type"]
     found = fitted.judge(prepared.query.read(slice(0, query.n_obs), fitted.genes))
     cells = pd.DataFrame({name: one for name, one in found.items() if one.ndim == 1})
@@ -93,15 +109,10 @@ def fit(cells: pd.DataFrame, names: dict[str, float], outcome: str, groups: list
 
 
 def main(config: Path) -> None:
-    study, parts = study_from([config]), []
-    for name, pair in study.pairs.items():
-        if pair.reference and not any(word in name for word in HELD_OUT):
-            sides = (
-                load_dataset(study.datasets[one], study.cache)
-                for one in (pair.reference, pair.query)
-            )
-            for kind, reference, query in tasks(*sides):
-                parts.append(judged(reference, query).assign(kind=kind, task=len(parts), pair=name))
+    parts: list[pd.DataFrame] = []
+    for _, *sides in league_pairs(config, without=HELD_OUT):
+        for kind, reference, query in tasks(*sides):
+            parts.append(judged(reference, query).assign(kind=kind, task=len(parts)))
     cells = pd.concat(parts, ignore_index=True)
     is_tested = (cells["kind"] == "doublets") & (cells["deviations"] > 0)
     tested = cells[is_tested & (cells["is_doublet"] | cells["is_right"])]

@@ -75,19 +75,22 @@ class Mixtures:
         """How much likelier the counts are from both types, and the cell's size beside theirs."""
         best, partner, cells = found["best"], found["partner"], np.flatnonzero(found["deviations"])
         damped = self._damped(counts[cells])
-        rows = np.repeat(cells, np.diff(damped.indptr))
-        first, second = (self._rates[one[rows], damped.indices] for one in (best, partner))
+        lengths, n_genes = np.diff(damped.indptr), counts.shape[1]
+        first, second = (
+            self._rates.take(np.repeat(one[cells] * n_genes, lengths) + damped.indices)
+            for one in (best, partner)
+        )
         gains = damped.data * np.log(1 - PARTNER_SHARE + PARTNER_SHARE * second / first)
         sizes = np.diff(counts.indptr) / np.maximum(self._detected[best], self._detected[partner])
         return {
-            "mixture_gain": np.arcsinh(np.bincount(rows, gains, len(best))),
+            "mixture_gain": np.arcsinh(np.bincount(np.repeat(cells, lengths), gains, len(best))),
             "size": np.minimum(sizes, MOST_SIZE),
         }
 
     def _damped(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
         """The markers' counts, of which no gene's burst can outweigh the others."""
         values = counts.data / np.repeat(count_units(counts), np.diff(counts.indptr))
-        return with_values(counts, np.log1p(values) * self._is_marker[counts.indices])
+        return with_values(counts, np.log1p(values) * self._is_marker.take(counts.indices))
 
     def _towards(self, likeness: np.ndarray, best: np.ndarray) -> np.ndarray:
         """Cells x types: what each type explains of a cell beyond what its best type does."""

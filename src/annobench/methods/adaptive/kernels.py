@@ -14,18 +14,30 @@ def project_shapes(
     is_marker: np.ndarray,
     weights: np.ndarray,
 ) -> np.ndarray:
-    """`shapes(logs * scales) @ weights` for sparse rows. The markers set the mean and length."""
+    """`shapes(logs * scales) @ weights` for sparse rows, which overwrites `logs`.
+
+    The markers set a cell's mean and length.
+    """
     result = np.zeros((len(starts) - 1, weights.shape[1]), np.float32)
     n_markers, column_sums = is_marker.sum(), weights.sum(axis=0)
     for cell in range(len(result)):
         row, total, squares = result[cell], 0.0, 0.0
-        for at in range(starts[cell], starts[cell + 1]):
-            gene = genes[at]
-            value = logs[at] * scales[gene]
-            total += value * is_marker[gene]
-            squares += value * value * is_marker[gene]
-            for column in range(len(row)):
-                row[column] += value * weights[gene, column]
+        first, last = starts[cell], starts[cell + 1]
+        for at in range(first, last):
+            value = logs[at] = logs[at] * scales[genes[at]]
+            total += value * is_marker[genes[at]]
+            squares += value * value * is_marker[genes[at]]
+        # Four genes at a time, so that the sums are read and written less often.
+        rest = last - (last - first) % 4
+        for at in range(first, rest, 4):
+            a, b, c, d = logs[at], logs[at + 1], logs[at + 2], logs[at + 3]
+            of_a, of_b = weights[genes[at]], weights[genes[at + 1]]
+            of_c, of_d = weights[genes[at + 2]], weights[genes[at + 3]]
+            for j in range(len(row)):
+                row[j] += a * of_a[j] + b * of_b[j] + c * of_c[j] + d * of_d[j]
+        for at in range(rest, last):
+            for j in range(len(row)):
+                row[j] += logs[at] * weights[genes[at], j]
         mean = total / n_markers
         length = np.sqrt(max(squares - mean * total, 1e-6))
         for column in range(len(row)):

@@ -20,6 +20,7 @@ from annobench.methods.adaptive.kernels import project_shapes
 from annobench.methods.adaptive.neighbours import Landmarks, principal_axes
 
 GENE_SCALING = 0.25  # 0 leaves the genes as they are, and 1 gives all the same variance
+VECTOR_COLUMNS = 32  # the processor sums columns fastest in whole groups of this size
 STEADY_GENE = 0.1  # of the mean spread is added to each gene's, so that none is blown up
 
 
@@ -82,8 +83,12 @@ class Space:
         weights = np.zeros((len(self._all_scales), sum(len(one.offsets) for one in models)), "f4")
         weights[self.genes.is_marker] = np.hstack([one.weights for one in models])
         offsets = [one.offsets for one in (self.placing, *models)]
-        joined = Linear(np.hstack([self.placing.weights, weights]), np.concatenate(offsets))
-        ends = np.cumsum([len(one) for one in offsets])[:-1]
+        ends = np.cumsum([len(one) for one in offsets])
+        padding = np.zeros((len(weights), -ends[-1] % VECTOR_COLUMNS), np.float32)
+        joined = Linear(
+            np.hstack([self.placing.weights, weights, padding]),
+            np.concatenate([*offsets, padding[0]]),
+        )
         return Projection(joined, ends, self._all_scales, self.genes.is_marker.astype("f4"))
 
 
@@ -105,7 +110,7 @@ class Projection:
         np.log1p(values, out=values)
         places = counts.indices.astype(np.int32), counts.indptr.astype(np.int64)
         found = project_shapes(values, *places, self.scales, self.is_marker, self.model.weights)
-        return np.split(found + self.model.offsets, self.ends, axis=1)
+        return np.split(found + self.model.offsets, self.ends, axis=1)[:-1]
 
 
 def _shares_of_markers(cells: Cells, is_marker: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
