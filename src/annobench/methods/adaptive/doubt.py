@@ -34,7 +34,7 @@ NOVEL, MAYBE_NOVEL = 2.7, -0.75
 OUTRANKED, OUTRANKED_SLOPE = 1.12, 8
 # As the sample's fit falls between these, the reference is taken to be of another tissue.
 POOR_FITS, MISFIT_LOG_ODDS = (1.1, 1.45), 4.6
-ENOUGH_GENES = 300  # a smaller panel says less about that
+ENOUGH_GENES = 300  # a smaller panel says less about the sample's fit
 LEAST_SURE_FIT = 1.35
 ONE_CELL = 2  # the log-odds that a lone cell's noise is worth
 FEW_GENES = 2.5  # a cell that detects so few can look just like a type by chance

@@ -70,7 +70,7 @@ class _Learner:
     def __init__(self, space: Space, smooth: bool, settled: np.ndarray | None = None) -> None:
         """`settled` has the types of a state's baseline, and -1 for the other cells."""
         self.space, self._smooth = space, smooth
-        self._settled = settled
+        self._settled = np.full(len(space.values), -1) if settled is None else settled
         self._baseline = slice(None) if settled is None else settled >= 0
         self._no_factors = np.ones(len(space.scales), np.float32)
         self._unadapted = self._ridge(self._no_factors)
@@ -145,10 +145,7 @@ class _Learner:
             scores = Neighbourhoods(landmarks, scores).steadied(
                 scores, landmarks.of_sample, NEIGHBOUR_WEIGHT
             )
-        guesses = scores.argmax(axis=1)
-        return (
-            guesses if self._settled is None else np.where(self._baseline, self._settled, guesses)
-        )
+        return np.where(self._settled >= 0, self._settled, scores.argmax(axis=1))
 
     def _is_clearly_better(self, ours: np.ndarray, theirs: np.ndarray) -> bool:
         """Whether these labels explain much more of the query's variance."""

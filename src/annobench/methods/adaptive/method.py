@@ -12,7 +12,7 @@ from annobench.methods.adaptive.doublets import Mixtures
 from annobench.methods.adaptive.features import best_other, picked, unit_rows
 from annobench.methods.adaptive.fitting import fit
 from annobench.methods.adaptive.learning import Learned
-from annobench.methods.adaptive.neighbours import Neighbourhoods
+from annobench.methods.adaptive.neighbours import Neighbourhoods, mean_over
 from annobench.methods.contract import STATUSES, Prediction
 from annobench.support.notes import counted
 from annobench.support.threads import blocks
@@ -114,7 +114,7 @@ class Adaptive:
         near = self._landmarks.near(unit_rows(places))
         scores = self._steadied(own, near)
         found = self._of_scores(scores, plain, unadapted)
-        around = sum(self._landmark_values[column] for column in near.T) / np.float32(near.shape[1])
+        around = mean_over(self._landmark_values, near)
         found |= dict(zip(self._of_landmarks, around.T, strict=True))
         found |= self._mixtures.partners(likeness, found["best"])
         return found | {"scores": scores, "landmark": near[:, 0]}

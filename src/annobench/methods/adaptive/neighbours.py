@@ -44,13 +44,18 @@ class Neighbourhoods:
         self._usual = np.median(_distances(scores, self.around(landmarks.of_sample)))
 
     def around(self, near: np.ndarray) -> np.ndarray:
-        return sum(self.scores[column] for column in near.T) / np.float32(near.shape[1])
+        return mean_over(self.scores, near)
 
     def steadied(self, own: np.ndarray, near: np.ndarray, weight: float) -> np.ndarray:
         """The cell weighs 1. Neighbours that clearly disagree have no say against a rare cell."""
         around = self.around(near)
         weights = weight * _say(_distances(own, around), self._usual)[:, None]
         return (own + weights * around) / (1 + weights)
+
+
+def mean_over(values: np.ndarray, near: np.ndarray) -> np.ndarray:
+    """For each cell, the mean of its landmarks' rows."""
+    return values[near.T].mean(axis=0)
 
 
 def principal_axes(centred: np.ndarray, number: int = COMPONENTS) -> np.ndarray:

@@ -19,8 +19,8 @@ LEAST_FOLD = 1.7
 # A state that no column names must show more.
 STRIKING_FOLD = 3
 LEAST_GAP = 5  # standard deviations between its sides
-LEAST_DISTINCT = 0.7  # the variance between lineages on one side, as a share of the other's
-SAME_SPLIT = 0.7  # of the cells in either split's smaller side are in both
+LEAST_DISTINCT = 0.7  # how well the differences between lineages agree on the two sides
+SAME_SPLIT = 0.7  # of the cells on either of two sides are on both
 STANDARD_ERRORS = 3
 LEAST_CELLS = 5  # of a type on each side of a split
 LEAST_GENES = 8  # that a state moves in unlike types
