@@ -69,8 +69,7 @@ def test_a_built_in_method_keeps_the_contract(name):
     function = load_method(spec)
     assert [result for result in run_checks(spec, function) if result[1] == "failed"] == []
     if spec.python and not (spec.members or spec.env):
-        inputs = {"reference", "markers", "query", "seed"}
-        inputs |= {"reject"} if name == "maca-released" else set()  # it shares maca's function
+        inputs = {"reference", "markers", "query", "sample", "seed"}
         assert set(inspect.signature(function).parameters) - inputs == set(spec.params)
 
 

@@ -148,8 +148,16 @@ class Labeller:
     def _predict(self, query: CountBlocks) -> tuple[Prepared, Prediction]:
         reference = self.model.cells if self.model else None
         embeddings = embeddings_used(self.spec) | set([] if reference is None else reference.obsm)
+        # An R package gets the cells as they are, so that it answers as it would if run directly.
+        keeps_order = bool(self.spec.r) and self.spec.is_held_to_a_package
         prepared = prepare(
-            self.spec, reference, self.markers, query, seed=self.seed, embeddings=embeddings
+            self.spec,
+            reference,
+            self.markers,
+            query,
+            seed=self.seed,
+            embeddings=embeddings,
+            is_arranged=keeps_order,
         )
         function, given = self.function, prepared
         if self.spec.runs_users_code_here and prepared.reference is not None:

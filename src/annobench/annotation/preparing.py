@@ -82,8 +82,8 @@ def prepare(
     """Neither side is changed. Without a `spec`, all cells stay, in the order given.
 
     `measured_alike` says that a gene without counts was still measured, as in two parts of a file.
-    `is_arranged` says that the reference has its `reference_rows`, and the query is in the order of
-    `shuffled_rows`. That saves a copy of each, and the method is given the matrices themselves.
+    `is_arranged` leaves both sides' cells as they are, and so gives the method the matrices
+    themselves. A study saves two copies by reading `reference_rows` and `shuffled_rows` at once.
     """
     # A method that learns from a sample has no use for the genes that only other cells have.
     needs_all_genes = not (spec and spec.blocks == "sampled" and reference is not None)
