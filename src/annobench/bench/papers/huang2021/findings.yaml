@@ -228,7 +228,7 @@ findings:
       - rule: places
         data: &lowest {<<: *de-scale, levels: [low], needs_paper: true}
         expected: {SingleCellNet: [3], Seurat: [4]}
-      - {rule: fails, clause: Garnett fails, data: *lowest, methods: [Garnett], each: level}
+      - {rule: fails, clause: Garnett gives no result, data: *lowest, methods: [Garnett], each: level}
   H13:
     figure: huang-2
     repaired: true
@@ -284,7 +284,7 @@ findings:
         each: level
         expected: false
       - rule: fails
-        clause: Garnett fails at 30, 40 and 50 classes
+        clause: Garnett gives no result at 30, 40 and 50 classes
         data: {<<: *classes, levels: ["30", "40", "50"]}
         methods: [Garnett]
         each: level
@@ -445,7 +445,7 @@ findings:
     checks:
       - {rule: loses, data: *genes, methods: [Garnett, scID, scmap], by: level, start: "15000", end: "5000"}
       - rule: fails
-        clause: SCINA fails at 5,000 genes
+        clause: SCINA gives no result at 5,000 genes
         data: {<<: *genes, levels: ["5000"]}
         methods: [SCINA]
         each: level
