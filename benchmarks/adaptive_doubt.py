@@ -39,7 +39,8 @@ def league_pairs(
     """Each pair's name, reference and some of its query's cells."""
     study = study_from([config])
     for name, pair in study.pairs.items():
-        if pair.reference and not any(word in name for word in without):
+        # The default study's pairs are in every config, and have no kind.
+        if pair.kind and pair.reference and not any(word in name for word in without):
             reference, query = (
                 load_dataset(study.datasets[one], study.cache)
                 for one in (pair.reference, pair.query)
