@@ -191,6 +191,11 @@ def test_a_gap_within_the_noise_between_pairs_decides_nothing():
     assert (row["verdict"], row["fails"]) == ("inconclusive", "")
 
 
+@pytest.mark.parametrize("name", ["H5", "H8"])
+def test_a_pair_that_ran_once_needs_no_number_of_its_repeat(name):
+    assert verdict(name, where="experiment == 'inter'", repeat=None)["verdict"] == "reproduced"
+
+
 def test_any_steady_loss_counts_for_h10():
     changed = {"accuracy": 0.998, "ari": 0.998, "v_measure": 0.998}  # from 0.999 at the top
     row = verdict("H10", where="method == 'singler-r' and level == 'low'", **changed)

@@ -69,6 +69,7 @@ def select(
     """
     scores = tables["scores"]
     runs = comparable_runs(scores[scores["experiment"] == data.experiment])
+    runs = runs.assign(repeat=runs["repeat"].astype(float).fillna(1))  # a plain pair has no number
     if data.needs_packages and not runs["method"].isin(PACKAGES).any():
         raise NotRunError("This finding is about the R packages, and the study did not run on them")
     sides = [True] if data.needs_packages else [True, False]
