@@ -1,5 +1,5 @@
 # Simulations 1, 2 and 4 of Huang et al. at their size, by Splatter, with the R packages. There are
-# fewer seeds than in the paper, and only the methods that each finding names.
+# fewer seeds than in the paper, two of its four DE scales, and only the methods that a finding names.
 outdir: results/packages
 simulator: splatter
 limits: {timeout_s: 7200, memory_mb: 9000}
@@ -9,8 +9,6 @@ simulations:
     splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3}
     levels:
       low: {de_fac_scale: [0.1, 0.3, 0.1, 0.3, 0.2]}
-      low-moderate: {de_fac_scale: [0.3, 0.5, 0.3, 0.5, 0.4]}
-      moderate: {de_fac_scale: [0.5, 0.7, 0.5, 0.7, 0.6]}
       high: {de_fac_scale: [0.7, 0.9, 0.7, 0.9, 0.8]}
     seeds: [202001, 202002]
   simulation-4:

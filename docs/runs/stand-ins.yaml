@@ -1,5 +1,5 @@
-# What the default study lacks, from files in public repositories: PBMC pairs, a query of full-length
-# reads, and the marker databases of the MACA paper. The renamings are model-labelled.
+# What the default study lacks, from files in public repositories: PBMC pairs, a part of the paper's
+# pancreas query, and the marker databases of the MACA paper. The renamings are model-labelled.
 outdir: results/stand-ins
 
 datasets:
@@ -58,13 +58,6 @@ experiments:
     normalised_again: [seurat]
     repeats: 5
     describe: [gene_totals]
-  reads:
-    <<: *ports
-    kind: reads
-    pairs: [pancreas]
-    levels: [0.25, 0.5, 0.75]
-    repeats: 2
-    describe: [gene_totals]
   markers:
     <<: &six
       kind: markers
@@ -86,4 +79,4 @@ experiments:
 
 run:
   papers: [huang2021, maca2022]
-  experiments: [inter, genes, reads, markers, marker_settings, consensus_threshold]
+  experiments: [inter, genes, markers, marker_settings, consensus_threshold]

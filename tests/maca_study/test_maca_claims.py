@@ -146,6 +146,11 @@ def test_on_other_data_a_mean_within_the_noise_decides_nothing(tables):
     assert verdicts(tables, "M12") == {"M12": "inconclusive"}
 
 
+def test_nearly_equal_spans_decide_nothing(tables):
+    tables["maca_resolution"]["nmi"] = [0.896, 0.6, 0.4]
+    assert verdicts(tables, "M8") == {"M8": "inconclusive"}
+
+
 def test_small_subsets_decide_nothing(tables):
     tables["maca_datasets"] = tables["maca_datasets"].assign(data="subset", cells=300)
     names = ["M1", "M2", "M3", "M4", "M5", "M6", "M7", "M9", "M11", "M12", "M13", "M14", "M15"]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -9,6 +10,7 @@ from annobench.bench.evaluate.findings import read_findings
 from annobench.bench.report.drawing import Drawing
 
 PUBLISHED_COLOUR = "#b2182b"
+_LABEL: dict[str, Any] = {"color": PUBLISHED_COLOUR, "size": 5.5}
 
 
 def with_findings(drawing: Drawing, findings: Path | None) -> Drawing:
@@ -28,14 +30,7 @@ def published_line(axes: Axes, value: float, words: str, upright: bool = False) 
     if not low <= value <= high:
         return
     (axes.axvline if upright else axes.axhline)(value, color=PUBLISHED_COLOUR, ls=":", lw=0.8)
-    axes.annotate(
-        f"paper: {words}",
-        (value, 0.01) if upright else (0.01, value),
-        (2, 0) if upright else (0, -2),
-        axes.get_xaxis_transform() if upright else axes.get_yaxis_transform(),
-        "offset points",
-        color=PUBLISHED_COLOUR,
-        size=5.5,
-        va="bottom" if upright else "top",
-        bbox={"fc": (1, 1, 1, 0.7), "lw": 0, "pad": 0.5},
-    )
+    label = f"dotted: paper, {words}"
+    # Such panels have their title above, so an upright line's label goes inside.
+    height = 0.01 if upright else 1.01
+    axes.text(1, height, label, transform=axes.transAxes, ha="right", va="bottom", **_LABEL)

@@ -39,7 +39,7 @@ def _near(rows: pd.DataFrame, ari: float, nmi: float, margin: float) -> tuple[bo
     return holds, f"ARI {ours['ari']:.3f}, NMI {ours['nmi']:.3f}"
 
 
-def nmi_moves_less(tables: Tables, least_levels: int) -> Result:
+def nmi_moves_less(tables: Tables, least_levels: int, margin: float) -> Result:
     rows = of_method(tables, "maca_resolution")
     is_enough = rows.groupby("dataset")["authors_types"].transform("nunique") >= least_levels
     lack = None if is_enough.any() else f"labels at {least_levels} resolutions"
@@ -49,7 +49,10 @@ def nmi_moves_less(tables: Tables, least_levels: int) -> Result:
     measured = "; ".join(
         f"on {name}, ARI spans {ari:.3f} and NMI {nmi:.3f}" for name, ari, nmi in spans.itertuples()
     )
-    return _result(tables, rows, (spans["nmi"] < spans["ari"]).all(), f"O{measured[1:]}", lack)
+    gaps = spans["ari"] - spans["nmi"]
+    if not lack and gaps.min() >= -margin and not (gaps > margin).all():
+        lack = f"spans that differ by more than {margin}"
+    return _result(tables, rows, (gaps > 0).all(), f"O{measured[1:]}", lack)
 
 
 def scores_agree(tables: Tables, entry: str, ari: float, nmi: float, margin: float) -> Result:

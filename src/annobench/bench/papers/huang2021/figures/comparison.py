@@ -71,7 +71,8 @@ def huang_1(results: Results) -> Iterator[Drawing]:
             places = [published_place(runs["experiment"].iloc[0], name) for name in means.index]
             right.set_yticks(range(len(places)), places, color=PUBLISHED_COLOUR, size=6)
             right.tick_params(axis="y", length=0)
-            right.set_title("paper's place", loc="left", color=PUBLISHED_COLOUR, size=5.5)
+            if metric == PAPER_METRICS[-1]:
+                right.set_xlabel("Red: the place\nin the paper", color=PUBLISHED_COLOUR, size=6)
             tests = _tests(results, runs["experiment"].iloc[0], metric)
             is_marked |= _mark_wins(right, list(means.index), tests)
     scale = ScalarMappable(SCORE_SCALE, score_colours())
