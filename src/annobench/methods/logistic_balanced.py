@@ -8,6 +8,7 @@ from anndata import AnnData
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
+from sklearn.utils.class_weight import compute_sample_weight
 
 from annobench.methods.contract import Prediction
 from annobench.methods.steps.expression import pseudo_bulk, type_codes
@@ -24,10 +25,10 @@ class LogisticBalanced:
         chosen = shared[_markers(pseudo_bulk(reference, shared), n_genes)]
         self.genes = in_sample[chosen]
         codes, self._types = type_codes(reference)
-        self._model = LogisticRegression(
-            C=1 / penalty, class_weight="balanced", max_iter=MOST_ITERATIONS
-        )
-        self._model.fit(_features(reference.X[:, chosen]), codes)
+        # Heavier cells are a lighter penalty. scikit-learn 1.10 renames its own parameter for that.
+        weights = compute_sample_weight("balanced", codes) / penalty
+        self._model = LogisticRegression(max_iter=MOST_ITERATIONS)
+        self._model.fit(_features(reference.X[:, chosen]), codes, weights)
 
     def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
         chances = self._model.predict_proba(_features(counts))
