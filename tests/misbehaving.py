@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -71,9 +72,9 @@ def leaves_a_child(reference, query, pid_file, then_sleep=0):
 
 
 def guesses_untidily(reference, query, seed, calls):
-    """Records the call, and leaves a detached process behind."""
+    """Records the call by its task's counts, and leaves a detached process behind."""
     with Path(calls).open("a") as stream:
-        stream.write(f"{seed}\n")
+        stream.write(f"{zlib.crc32(query.X.data.tobytes())}\n")
     subprocess.Popen(["sleep", "600"], start_new_session=True)
     time.sleep(0.3)
     return np.random.default_rng(seed).choice(reference.obs["cell_type"], query.n_obs)

@@ -90,7 +90,7 @@ def test_users_add_r_and_marker_methods_by_yaml(tmp_path):
 def test_real_pairs_from_paths_and_renamings(tmp_path, monkeypatch, pair, least):
     shared("data")
     monkeypatch.chdir(ROOT)
-    config = read_config(ROOT / "docs" / "runs" / "subsets-huang.yaml") | {
+    config = read_config(ROOT / "tests" / "workflow" / "real-pairs.yaml") | {
         "outdir": tmp_path,
         "cache": tmp_path,
         "experiments": {},
