@@ -160,7 +160,7 @@ def _for_obs(values: pd.Series) -> Any:
     if pd.api.types.is_numeric_dtype(values):
         return values.to_numpy()
     categories = values.astype("category").array
-    return categories.rename_categories(pd.Index(categories.categories.map(str), dtype=str))
+    return categories.rename_categories(pd.Index([str(name) for name in categories.categories]))
 
 
 def _storable(value: Any) -> Any:
