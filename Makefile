@@ -26,15 +26,16 @@ test: lint docs .venv/league-files
 	@$(MAKE) --no-print-directory test-newest
 
 # Labelling and the smoke study once more, with the newest packages or the oldest that we allow.
-AGAIN := tests/annotation tests/workflow/test_distribution.py::test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r
+AGAIN := tests/annotation tests/data_layer/test_stored_forms.py tests/workflow/test_distribution.py::test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r
 test-newest: RESOLUTION := highest
+test-newest: ALSO := dask
 test-newest: BASE = $(if $(MICROMAMBA),.venv/python-3.13/bin,$(BIN))/python
 test-newest: $(if $(MICROMAMBA),.venv/python-3.13)
 test-oldest: RESOLUTION := lowest-direct
 test-oldest: BASE = $(BIN)/python
 test-newest test-oldest: .venv/installed
 	$(UV) venv --clear --python $(BASE) .venv/$@
-	$(UV) pip install --python .venv/$@ --resolution $(RESOLUTION) --editable ".[test]"
+	$(UV) pip install --python .venv/$@ --resolution $(RESOLUTION) --editable ".[test]" $(ALSO)
 	.venv/$@/bin/$(PYTEST) $(AGAIN)
 
 .venv/python-3.13: | .venv/installed

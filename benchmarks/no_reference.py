@@ -20,7 +20,8 @@ from anndata import AnnData
 from celltypist_ready import ReadyModel
 
 from annobench.annotation.choosing import Choice, choose_labeller
-from annobench.annotation.labelling import Annotation, QueryOptions
+from annobench.annotation.query_options import QueryOptions
+from annobench.annotation.result import Annotation
 from annobench.io.load import load_dataset
 from annobench.labels.ontology import cell_ontology
 from annobench.reference.ready.catalogue import ACCURACIES

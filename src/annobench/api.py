@@ -13,7 +13,7 @@ from anndata import AnnData
 
 from annobench.annotation.batch import ONE_CALL_AT_A_TIME, Labelled, Outputs, annotate_samples
 from annobench.annotation.choosing import Choice
-from annobench.annotation.labelling import QueryOptions
+from annobench.annotation.query_options import QueryOptions
 from annobench.annotation.writing import KEY, store
 from annobench.errors import InputError, offering
 from annobench.io.readers import read_any

@@ -86,6 +86,18 @@ def test_another_organ_does_not_fit():
     assert result.uns["annobench"]["notes"][0].startswith("The reference does not fit")
 
 
+def test_a_poor_fit_is_only_doubted_in_a_sample_of_the_same_tissue():
+    """One type, on a very unlike platform."""
+    cells = tissue({"A": 150}, seed=3)
+    rng = np.random.default_rng(0)
+    cells.X = rng.poisson(cells.X.toarray() * rng.lognormal(0, 3, cells.n_vars)).astype("f4")
+    with pytest.warns(UserWarning, match="The reference does not fit"):
+        labelled(cells)
+    found = labelled(cells, same_tissue=True).obs
+    assert (found["annobench"] == "A").mean() > 0.9
+    assert (found["annobench_status"] == "doubtful").mean() > 0.9
+
+
 def test_confidence_falls_where_two_types_are_the_same_cells():
     reference = tissue({"A": 120, "B": 60, "C": 60})
     halves = np.where(np.arange(240) % 2, "A1", "A2")

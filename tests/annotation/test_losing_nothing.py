@@ -112,6 +112,21 @@ def test_a_second_call_after_concat_leaves_no_column_of_the_first():
     assert set(together.obs) == {*fresh.obs, "annobench_comment"}
 
 
+def test_a_methods_folder_is_searched_only_during_the_call(tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    (folder / "late_names.py").write_text("NAME = 'late'")
+    (folder / "method.py").write_text(
+        "def annotate(reference, query):\n"
+        "    from late_names import NAME\n"
+        "    return [NAME] * query.n_obs"
+    )
+    config = {"methods": {"mine": {"python": f"{folder}/method.py:annotate"}}}
+    before = list(sys.path)
+    cells = annobench.annotate(REFERENCE, REFERENCE, method="mine", config=config, copy=True)
+    assert set(cells.obs["annobench"]) == {"late"}
+    assert sys.path == before
+
+
 def test_calls_from_threads_leave_the_process_as_it_was():
     Path("own.py").write_text(
         "import random, numpy\n"

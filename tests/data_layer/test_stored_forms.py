@@ -228,8 +228,10 @@ sys.exit("numba" in sys.modules)"""
 
 def test_the_kernels_agree_with_scipy():
     matrix, weights = backwards(logs()).astype("f4"), sampling.gene_weights(CELLS.var)
-    sums = [sampling.weighted_sums(matrix, weights, compiled=one) for one in (True, False)]
-    np.testing.assert_array_equal(*sums)
+    matrix.data[: matrix.indptr[3]] = 2
+    found = [sampling.summarise(matrix, weights, compiled=one) for one in (True, False)]
+    np.testing.assert_equal(*found)
+    assert np.flatnonzero(found[0][1]).tolist() == [0, 1, 2]
     places = np.random.default_rng(0).integers(-1, 70, CELLS.n_vars)
     moved = [columns.moved_columns(CELLS.X, places, 70, compiled=one) for one in (True, False)]
     assert_tidy_and_equal(*moved)

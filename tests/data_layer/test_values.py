@@ -182,6 +182,40 @@ def test_what_cannot_be_undone_is_refused_by_name(values, name):
         read(values)
 
 
+def full_length_reads(estimated=False):
+    """Cells so deep that few genes share a count."""
+    rng, shape = np.random.default_rng(0), (40, 3000)
+    reads = np.ceil(rng.lognormal(3.5, 2, shape)) * (rng.random(shape) < 0.4)
+    shares = np.where(rng.random(shape) < 0.3 * estimated, rng.random(shape) ** 4, 1)
+    return (reads * shares).round(2).astype(np.float32)
+
+
+def read_deep(values):
+    cells = anndata.AnnData(values)
+    cells.var_names = [f"G{number}x" for number in range(cells.n_vars)]
+    return counts_of(cells, label=None)
+
+
+@pytest.mark.parametrize("again", [scaled, logged])
+@pytest.mark.parametrize("first", [np.log1p, logged])
+def test_logarithms_of_deep_cells_that_were_normalised_again_are_refused(first, again):
+    with pytest.raises(InputError, match="logarithms that were normalised again"):
+        read_deep(again(first(full_length_reads())))
+
+
+def test_float16_logarithms_of_deep_cells_are_not_taken_for_counts():
+    counts = full_length_reads()
+    found = read_deep(np.log1p(counts).astype(np.float16))
+    np.testing.assert_allclose(found.X.toarray(), counts, rtol=0.01)
+
+
+def test_estimated_counts_in_float16_give_their_proportions():
+    counts = full_length_reads(estimated=True)
+    found = read_deep(logged(counts).astype(np.float16))
+    assert found.uns["values"] == "relative"
+    np.testing.assert_allclose(found.X.toarray(), scaled(counts), rtol=0.01, atol=1e-4)
+
+
 @pytest.mark.parametrize("layout", [sparse.csr_matrix, sparse.csc_matrix, np.array])
 @pytest.mark.parametrize("filling", [0, np.nan])
 @pytest.mark.parametrize("lacking", [slice(120, None), slice(31, 32)])

@@ -10,10 +10,13 @@ from anndata import AnnData
 from annobench.annotation import own_outputs
 from annobench.annotation.choosing import Choice, choose_labeller
 from annobench.annotation.formats import check_format
-from annobench.annotation.labelling import Annotation, Labeller, QueryOptions
+from annobench.annotation.labelling import Labeller
+from annobench.annotation.query_options import QueryOptions
+from annobench.annotation.result import Annotation
 from annobench.annotation.samples import Sample, name_samples
 from annobench.annotation.writing import KEY, side_table, write_annotation
 from annobench.errors import InputError, setting
+from annobench.methods.loading import own_search_path
 from annobench.settings import Settings
 from annobench.support.files import clear_abandoned
 
@@ -50,7 +53,7 @@ def annotate_samples(
     samples = name_samples(sources, outputs.out)
     _check_files(settings, samples, choice, options, outputs)
     failures: dict[str, str] = {}
-    with ONE_CALL_AT_A_TIME:
+    with ONE_CALL_AT_A_TIME, own_search_path():
         labeller, report = choose_labeller(settings, choice), None
         if outputs.report:
             from annobench.annotation.report import Report  # Matplotlib is slow to import

@@ -12,7 +12,8 @@ from annobench.annotation.evidence import is_telling, normalised
 
 GENES = 1000
 COMPONENTS = 20
-NEIGHBOURS = 15
+NEIGHBOURS = 10
+EPOCHS = 80  # it starts from the principal components, and so needs few
 LEAST_CELLS = 4
 
 
@@ -32,7 +33,7 @@ def umap(cells: AnnData) -> np.ndarray:
     try:
         graph = igraph.Graph(cells.n_obs, edges, directed=True)
         layout = graph.layout_umap(
-            lengths.ravel().tolist(), seed=start.tolist(), min_dist=0.3, epochs=150
+            lengths.ravel().tolist(), seed=start.tolist(), min_dist=0.3, epochs=EPOCHS
         )
     finally:
         igraph.set_random_number_generator(random)

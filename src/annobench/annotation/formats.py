@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from annobench.annotation.colours import NO_TYPE_GREY, colours_of
-from annobench.annotation.labelling import Annotation
+from annobench.annotation.result import Annotation
 from annobench.annotation.summary import NO_TYPE
 from annobench.errors import InputError, setting, unknown_name
 

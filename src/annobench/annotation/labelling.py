@@ -8,66 +8,31 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from anndata import AnnData
-from natsort import natsorted
 
-from annobench.annotation.clusters import describe_clusters, evidence_rows
 from annobench.annotation.composition import composition, condition_warnings
 from annobench.annotation.novel_groups import describe_novel_groups
 from annobench.annotation.predicting import predict
 from annobench.annotation.preparing import Prepared, prepare
+from annobench.annotation.query_options import QueryOptions, as_categories
+from annobench.annotation.result import (
+    Annotation,
+    cluster_table,
+    labelled_sample,
+    misfit_warning,
+    with_nearest,
+)
 from annobench.errors import InputError
 from annobench.genes.pairing import empty_cells_note
 from annobench.genes.panel import Panel
 from annobench.io.blocks import CountBlocks, open_counts
-from annobench.io.sources import Orientation
-from annobench.io.user_tables import as_text
 from annobench.labels.levels import Hierarchy
 from annobench.methods.contract import Markers, Prediction
 from annobench.methods.loading import load_method
 from annobench.methods.record import MethodSpec
 from annobench.reference.model import LEVEL_PREFIX, Model
 from annobench.reference.training import embeddings_used
-
-NO_VALUE = "(none)"  # for a cell that has no sample, condition or cluster
-MAPS = ["X_umap", "umap", "UMAP", "X_umap.rna", "X_wnn.umap", "X_tsne", "tsne", "spatial"]
-MISFIT_SHARE = 0.5  # with more of its cells novel, a sample is told that it does not fit
-
-
-@dataclass(frozen=True)
-class Annotation:
-    table: pd.DataFrame  # a row for each cell, under its name
-    score_columns: list[str]  # of `table`: one for each type, if the method has them
-    record: dict[str, Any]  # what `uns["annobench"]` holds
-    design: pd.DataFrame  # each cell's `group`, `condition` and `cluster`, where they were given
-    sample: AnnData  # the counts of some of the cells, with their rows of both tables as `obs`
-    reference: AnnData | None  # with the genes spelled as in `sample`
-    markers: Markers | None
-    types: list[str]  # all that could have been given
-
-
-@dataclass(frozen=True)
-class QueryOptions:
-    """Where in a query to look. The last three name columns of `obs`."""
-
-    layer: str | None = None
-    orientation: Orientation | None = None
-    sample: str | None = None
-    condition: str | None = None
-    clusters: str | None = None
-
-    @property
-    def columns(self) -> dict[str, str]:
-        named = {"group": self.sample, "condition": self.condition, "cluster": self.clusters}
-        return {role: column for role, column in named.items() if column is not None}
-
-    @property
-    def tables(self) -> list[str]:
-        """Those that these columns add to the record."""
-        wanted = {"clusters": self.clusters, "composition": self.sample or self.condition}
-        return [name for name, column in wanted.items() if column]
 
 
 @dataclass
@@ -99,22 +64,24 @@ class Labeller:
         with open_counts(
             source, layer=options.layer, orientation=options.orientation, columns=options.columns
         ) as query:
-            query.obs = _as_categories(query.obs)
+            query.obs = as_categories(query.obs)
             query.sample.obs = query.obs.iloc[query.rows].set_axis(query.sample.obs_names)
             own = self.for_sample(query.sample)
             prepared, prediction = own._predict(query)
-            table = _with_nearest(prediction).set_axis(query.obs_names)
+            table = with_nearest(prediction).set_axis(query.obs_names)
             record = own._about(query, prepared, prediction) | own.verdict
             if options.clusters:
-                record["clusters"] = _clusters(table, query, prepared)
+                record["clusters"] = cluster_table(table, query, prepared)
                 labels = record["clusters"].set_index("cluster")["label"].astype(object)
                 place = table.columns.get_loc("broad") + 1
                 table.insert(place, "cluster_label", query.obs["cluster"].map(labels).array)
-            sample = _sampled(table, query, prepared)
+            sample = labelled_sample(table, query, prepared)
         if "composition" in options.tables:
             record["composition"] = composition(table["label"], query.obs, name)
         if "status" in table:
-            record["misfit"] = record.get("misfit") or _misfit(table["status"], bool(own.model))
+            record["misfit"] = record.get("misfit") or misfit_warning(
+                table["status"], bool(own.model)
+            )
             if options.condition:
                 found = condition_warnings(table["status"], query.obs["condition"])
                 record["warnings"] = [*record.get("warnings", []), *found]
@@ -206,55 +173,3 @@ class Labeller:
                 raise  # the traceback of a user's own method is theirs to read
             cause = " ".join(str(error).split())
             raise InputError(f"{self.name} failed: {type(error).__name__}: {cause}") from error
-
-
-def _clusters(table: pd.DataFrame, query: CountBlocks, prepared: Prepared) -> pd.DataFrame:
-    evidence = query.cells_at(evidence_rows(query.obs["cluster"], query.keys))
-    evidence = prepared.with_its_genes(evidence)
-    return describe_clusters(
-        table, query.obs["cluster"], evidence, prepared.reference, prepared.markers
-    )
-
-
-def _sampled(table: pd.DataFrame, query: CountBlocks, prepared: Prepared) -> AnnData:
-    """With the user's own map of the cells as `obsm["map"]`, if there is one."""
-    obs = query.obs.iloc[query.rows].set_axis(prepared.sample.obs_names)
-    answers = table.iloc[query.rows].set_axis(obs.index).drop(columns=obs.columns, errors="ignore")
-    sample = AnnData(prepared.sample.X, obs.join(answers), prepared.sample.var)
-    for name in MAPS:
-        places = query.embedding(name, query.rows)
-        if places is not None and places.ndim == 2 and places.shape[1] > 1:
-            sample.obsm["map"], sample.uns["map"] = places[:, :2].astype(float), name
-            break
-    return sample
-
-
-def _as_categories(design: pd.DataFrame) -> pd.DataFrame:
-    columns = {}
-    for name, values in design.items():
-        codes, distinct = pd.factorize(values, use_na_sentinel=False)
-        texts = as_text(pd.Series(distinct)).replace("", NO_VALUE)
-        columns[name] = pd.Categorical(texts, natsorted(set(texts))).take(codes)
-    return pd.DataFrame(columns, design.index)
-
-
-def _with_nearest(prediction: Prediction) -> pd.DataFrame:
-    """Where the method does not say, the nearest type is the label or else the best score's."""
-    table, scores = prediction.as_table(), prediction.scores
-    if "nearest" in table:
-        return table
-    nearest = np.array(prediction.labels, dtype=object)
-    if scores is not None and scores.shape[1]:
-        is_open = pd.isna(nearest) & scores.notna().any(axis=1).to_numpy()
-        nearest[is_open] = scores[is_open].idxmax(axis=1).to_numpy()
-    table.insert(1 + ("confidence" in table), "nearest", nearest)
-    return table
-
-
-def _misfit(status: pd.Series, has_reference: bool) -> str:
-    source = "reference" if has_reference else "marker list"
-    share = (status == "novel").sum() / max(1, (status != "empty").sum())
-    text = (
-        f"The {source} does not fit this sample: {share:.0%} of its cells are of none of its types."
-    )
-    return text if share > MISFIT_SHARE else ""

@@ -9,7 +9,7 @@ import anndata
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Template
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -17,12 +17,13 @@ from annobench.annotation import pictures
 from annobench.annotation.cell_map import umap
 from annobench.annotation.composition import composition
 from annobench.annotation.evidence import profiles, readable_names, type_markers
-from annobench.annotation.labelling import Annotation, Labeller
+from annobench.annotation.labelling import Labeller
+from annobench.annotation.result import Annotation
 from annobench.annotation.summary import NO_TYPE, counts_by_type
 from annobench.methods.contract import Markers
-from annobench.project import PACKAGE
 from annobench.support.figure_style import RC
 from annobench.support.files import atomic
+from annobench.support.pages import templates_in
 from annobench.tables import as_csv
 
 DRAWN_CELLS = 4000
@@ -113,13 +114,7 @@ class Report:
 
 
 def _template() -> Template:
-    templates = Environment(
-        loader=FileSystemLoader([Path(__file__).parent, PACKAGE / "support"]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_in(Path(__file__).parent)
     templates.filters["number"] = "{:,}".format
     templates.filters["percent"] = lambda share: "" if pd.isna(share) else f"{share:.0%}"
     templates.filters["text"] = lambda value: "" if pd.isna(value) else value

@@ -28,11 +28,11 @@ class ChoosingLabeller(Labeller):
         verdict = {"chosen": found.reasons, "warnings": found.warnings, "misfit": found.misfit}
         if found.cells is None:
             return _Unlabeller(self.name, self.spec, None, None, self.seed, self.cache, [], verdict)
-        model = ready_model(found.names, found.cells, self.name, self.spec.params)
+        params = self.spec.params | ({"same_tissue": True} if found.is_organ_found else {})
+        spec = self.spec.model_copy(update={"params": params})
+        model = ready_model(found.names, found.cells, self.name, params)
         kind = _Doubter if found.misfit else Labeller
-        return kind(
-            self.name, self.spec, model, None, self.seed, self.cache, found.reasons, verdict
-        )
+        return kind(self.name, spec, model, None, self.seed, self.cache, found.reasons, verdict)
 
 
 class _Doubter(Labeller):

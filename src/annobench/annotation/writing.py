@@ -15,7 +15,7 @@ from anndata.io import write_elem
 
 from annobench.annotation.formats import CELLXGENE_COLUMN, CSV_FORMATS, cellxgene_terms
 from annobench.annotation.h5ad_copy import copy_of, safe_name
-from annobench.annotation.labelling import Annotation
+from annobench.annotation.result import Annotation
 from annobench.errors import InputError
 from annobench.support.caches import cache_folder
 from annobench.tables import write_table

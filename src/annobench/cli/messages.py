@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from annobench.annotation.batch import Labelled
-from annobench.annotation.labelling import Annotation
+from annobench.annotation.result import Annotation
 from annobench.annotation.summary import counts_by_type
 from annobench.reference.model import Model
 

@@ -167,7 +167,11 @@ _ID_START = re.compile(r"ENS[A-Z]*G\d")
 
 def described_genes(var: pd.DataFrame) -> pd.DataFrame:
     """With both `symbol` and `ensembl_id`, which is empty where it is not known."""
-    names = var.index
-    ids = [name.partition(".")[0] if _ID_START.match(name) else "" for name in names]
-    columns = {"symbol": var.get("symbol", names), "ensembl_id": var.get("ensembl_id", ids)}
+    columns = {"symbol": var.get("symbol", var.index), "ensembl_id": var.get("ensembl_id")}
+    if columns["ensembl_id"] is None:
+        names = var.index.tolist()
+        columns["ensembl_id"] = [
+            name.partition(".")[0] if name.startswith("ENS") and _ID_START.match(name) else ""
+            for name in names
+        ]
     return pd.DataFrame({name: np.asarray(one, object) for name, one in columns.items()}, var.index)

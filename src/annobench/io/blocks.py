@@ -142,8 +142,7 @@ class CountBlocks:
 
     def take(self, rows: np.ndarray) -> sparse.csr_matrix:
         """The counts of these rows, in the order given."""
-        ordered, places = np.unique(rows, return_inverse=True)
-        return self._reading.counts(self._survey.rows.take(ordered))[places]
+        return self._reading.counts(self._survey.rows.take_in_any_order(rows))
 
     def read(self, rows: slice, places: np.ndarray) -> sparse.csr_matrix:
         """`places` gives each gene of `sample` its column in the result, or -1."""

@@ -10,10 +10,11 @@ from scipy import sparse
 from annobench.errors import InputError, setting
 from annobench.genes.names import is_gene
 from annobench.io.columns import kept_columns
+from annobench.io.judging import kind_of_values
 from annobench.io.sampling import deep_enough
 from annobench.io.stored import StoredCells
 from annobench.io.transforms import LN, LOG2, Transform, logarithm
-from annobench.io.values import Values, kind_of_values
+from annobench.io.values import Values
 
 # Layers that hold some of the reads, or something worked out from those.
 PART = re.compile(

@@ -65,25 +65,27 @@ def _moved(
     return new_data[:kept], new_indices[:kept], starts
 
 
-def weighted_sums(matrix: sparse.csr_matrix, weights: np.ndarray) -> np.ndarray:
-    """As `sampling.weighted_sums`."""
+def summarise(matrix: sparse.csr_matrix, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """As `sampling.summarise`."""
     data, indices, indptr = _parts(matrix)
-    return _weighted_sums(data.view(np.uint32), indices, indptr, np.array(weights, np.uint32))
+    return _summarise(data, indices, indptr, np.array(weights, np.uint32))
 
 
-@kernel("u4[:, ::1](u4[::1], u4[::1], u8[::1], u4[::1])")
-def _weighted_sums(
-    bits: np.ndarray, indices: np.ndarray, indptr: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    sums = np.empty((2, len(indptr) - 1), np.uint32)
+@kernel("Tuple((u4[:, ::1], b1[::1]))(f4[::1], u4[::1], u8[::1], u4[::1])")
+def _summarise(
+    data: np.ndarray, indices: np.ndarray, indptr: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    bits = data.view(np.uint32)
+    sums, is_whole = np.empty((2, len(indptr) - 1), np.uint32), np.empty(len(indptr) - 1, np.bool_)
     for row in range(len(indptr) - 1):
-        of_genes, of_values = np.uint32(0), np.uint32(0)
+        of_genes, of_values, fractions = np.uint32(0), np.uint32(0), np.uint32(0)
         for entry in range(indptr[row], indptr[row + 1]):
             weight, value = weights[indices[entry]], bits[entry]
             of_genes = np.uint32(of_genes + weight)
             of_values = np.uint32(of_values + weight * (value ^ (value >> np.uint32(16))))
-        sums[0, row], sums[1, row] = of_genes, of_values
-    return sums
+            fractions = np.uint32(fractions + (np.trunc(data[entry]) != data[entry]))
+        sums[0, row], sums[1, row], is_whole[row] = of_genes, of_values, fractions == 0
+    return sums, is_whole
 
 
 def rows_of_columns(matrix: sparse.csc_matrix, rows: slice) -> sparse.csc_matrix:

@@ -11,10 +11,11 @@ from annobench.errors import InputError, unknown_name
 from annobench.genes.names import gene_table, is_gene
 from annobench.io.choosing import MatrixChoice, stated_logarithm
 from annobench.io.columns import kept_columns, moved_columns
+from annobench.io.judging import kind_of_values
 from annobench.io.sampling import gene_weights, sample_rows
 from annobench.io.stored import StoredCells
 from annobench.io.survey import Survey, survey
-from annobench.io.values import Values, kind_of_values
+from annobench.io.values import Values
 from annobench.support.limits import check_size
 from annobench.support.notes import counted, some
 
@@ -123,7 +124,7 @@ def _judge(stored: StoredCells, layer: str, kept: np.ndarray, found: Survey) -> 
     # However few cells are of one kind, they are among those judged.
     kinds = (found.detected * (found.is_whole == whole) for whole in (True, False))
     rows = np.concatenate([sample_rows(found.keys, one)[:JUDGED_CELLS] for one in kinds])
-    cells = found.rows.take(np.sort(rows))[np.argsort(np.argsort(rows))]
+    cells = found.rows.take_in_any_order(rows)
     values = kind_of_values(kept_columns(cells, kept), stated_logarithm(stored, layer))
     return values if values.can_reach(found.most) else Values("mixed")
 

@@ -37,6 +37,10 @@ class Rows(ABC):
         runs = _split(rows, np.diff(rows // self.block_cells) > 0)
         return self._stack([self.read(slice(run[0], run[-1] + 1))[run - run[0]] for run in runs])
 
+    def take_in_any_order(self, rows: np.ndarray) -> sparse.csr_matrix:
+        ordered, places = np.unique(rows, return_inverse=True)
+        return self.take(ordered)[places]
+
     def slices(self) -> Iterator[slice]:
         return blocks(self.shape[0], self.block_cells)
 
@@ -85,6 +89,12 @@ class SparseRows(Rows):
         )
         return self._matrix(data, indices, np.append(0, np.cumsum(ends - starts)))
 
+    def take_in_any_order(self, rows: np.ndarray) -> sparse.csr_matrix:
+        """Few rows of a large matrix are not worth checking all of it for."""
+        if self.is_in_memory and self.shape[0] <= 4 * len(rows):
+            return self.to_memory()[rows]
+        return super().take_in_any_order(rows)
+
     def to_memory(self) -> sparse.csr_matrix:
         return self.read(slice(0, self.shape[0]))
 
@@ -92,10 +102,19 @@ class SparseRows(Rows):
         self, data: np.ndarray, indices: np.ndarray, starts: np.ndarray
     ) -> sparse.csr_matrix:
         # Neither SciPy nor the kernels check an index before they use it.
-        if len(indices) and not 0 <= indices.min() <= indices.max() < self.shape[1]:
+        if _highest(indices) >= self.shape[1]:
             raise InputError(DAMAGED)
         parts = data.astype(np.float32, copy=False), indices.astype(np.int32, copy=False), starts
         return sparse.csr_matrix(parts, (len(starts) - 1, self.shape[1]))
+
+
+def _highest(indices: np.ndarray) -> float:
+    """A negative index counts as a huge one, which saves a search for the least."""
+    if indices.dtype in (np.int32, np.int64):
+        indices = indices.view(f"u{indices.itemsize}")
+    elif indices.min(initial=0) < 0:
+        return np.inf
+    return indices.max() if len(indices) else -1
 
 
 def is_packed(array: Any) -> bool:

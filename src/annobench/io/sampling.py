@@ -6,6 +6,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.io.columns import COMPILED_ENTRIES, kept_columns
+from annobench.io.values import whole_cells
 
 SAMPLED_CELLS = 4000
 # A droplet is near-empty with under this share of a usual cell's genes, unless it has this many.
@@ -25,25 +26,27 @@ def content_keys(counts: sparse.csr_matrix, weights: np.ndarray | None = None) -
         weights = pd.util.hash_array(np.arange(counts.shape[1])).astype(np.uint32) | 1
     compiled = counts.nnz >= COMPILED_ENTRIES
     counts = kept_columns(counts, np.ones(counts.shape[1], bool), compiled=compiled)
-    return keys_of_sums(weighted_sums(counts, weights, compiled=compiled))
+    return keys_of_sums(summarise(counts, weights, compiled=compiled)[0])
 
 
-def weighted_sums(counts: sparse.csr_matrix, weights: np.ndarray, *, compiled: bool) -> np.ndarray:
-    """Over each cell's entries: its genes' weights, and those times its values' bits.
+def summarise(
+    counts: sparse.csr_matrix, weights: np.ndarray, *, compiled: bool
+) -> tuple[np.ndarray, ...]:
+    """Two sums for each cell, and whether all its values are whole numbers.
 
-    Both wrap around at 32 bits, so they are exact and the same in any order.
+    The sums are of its genes' weights, and of those times its values' bits. Both wrap around at 32
+    bits, so they are exact and the same in any order.
     """
     if compiled:
         from annobench.io import compiled as kernels
 
-        return kernels.weighted_sums(counts, weights)
+        return kernels.summarise(counts, weights)
     bits = counts.data.astype(np.float32, copy=False).view(np.uint32)
-    return np.array(
-        [
-            sparse.csr_matrix((entries, counts.indices, counts.indptr), counts.shape) @ weights
-            for entries in (np.ones_like(bits), bits ^ bits >> 16)
-        ]
-    )
+    sums = [
+        sparse.csr_matrix((entries, counts.indices, counts.indptr), counts.shape) @ weights
+        for entries in (np.ones_like(bits), bits ^ bits >> 16)
+    ]
+    return np.array(sums), whole_cells(counts)
 
 
 def keys_of_sums(sums: np.ndarray) -> np.ndarray:

@@ -9,9 +9,8 @@ from scipy import sparse
 
 from annobench.io.columns import COMPILED_ENTRIES, kept_columns
 from annobench.io.rows import Rows, SparseRows, StackedRows
-from annobench.io.sampling import keys_of_sums, weighted_sums
+from annobench.io.sampling import keys_of_sums, summarise
 from annobench.io.spool import Spool
-from annobench.io.values import whole_cells
 from annobench.support.display import progress
 from annobench.support.threads import in_threads
 
@@ -67,9 +66,8 @@ def survey(matrix: Rows, is_gene: np.ndarray, weights: np.ndarray) -> Survey:
             block = kept_columns(block, is_gene, compiled=found.is_large)
             block = _without_gaps(block, found.has_gaps)
             least = block.data.min(initial=np.inf)
-        sums = weighted_sums(block, weights, compiled=found.is_large)
+        sums, found.is_whole[rows] = summarise(block, weights, compiled=found.is_large)
         found.keys[rows], found.detected[rows] = keys_of_sums(sums), np.diff(block.indptr)
-        found.is_whole[rows] = whole_cells(block)
         return rows, least, block.data.max(initial=0), spool.keep(block) if spool else None
 
     kept = []

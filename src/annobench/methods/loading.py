@@ -3,8 +3,8 @@
 import importlib
 import importlib.util
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +14,8 @@ from platformdirs import user_cache_path
 from annobench.errors import InputError, unknown_name
 from annobench.methods.record import MethodSpec
 from annobench.project import PACKAGE
+
+_SEARCHED: list[str] = []
 
 
 def load_method(spec: MethodSpec, cache: Path | None = None) -> Callable:
@@ -60,7 +62,8 @@ def _forget_bytecode(spec: MethodSpec) -> None:
 
 def _import(name: str) -> ModuleType:
     if not name.endswith(".py"):
-        _search_too(Path.cwd())
+        if not name.startswith("annobench."):
+            _search_too(Path.cwd())
         return importlib.import_module(name)
     path = Path(name).expanduser().resolve()
     _search_too(path.parent)
@@ -74,9 +77,22 @@ def _import(name: str) -> ModuleType:
 
 
 def _search_too(folder: Path) -> None:
-    """Last, and for good: a method may import the files beside it only when it runs."""
+    """Last, and not only for now: a method may import the files beside it only when it runs."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
+        _SEARCHED.append(str(folder))
+
+
+@contextmanager
+def own_search_path() -> Iterator[None]:
+    """Afterwards, Python no longer searches the folders of the methods that were loaded."""
+    before = len(_SEARCHED)
+    try:
+        yield
+    finally:
+        while len(_SEARCHED) > before:
+            with suppress(ValueError):
+                sys.path.remove(_SEARCHED.pop())
 
 
 def _attribute(module: ModuleType, name: str) -> Callable:

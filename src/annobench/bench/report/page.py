@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from annobench.bench.report import league_table, provenance
 from annobench.bench.report.answer import answer
@@ -15,8 +14,8 @@ from annobench.bench.report.results import Results
 from annobench.bench.report.score_tables import score_tables
 from annobench.bench.report.shown_runs import counted
 from annobench.bench.statistics.runs import attempted
-from annobench.project import PACKAGE
 from annobench.support.figure_style import RC
+from annobench.support.pages import templates_in
 
 _THREE_PLACES = ("SD between seeds", "F1, rare types")
 _MOST_NAMED = 5
@@ -26,13 +25,7 @@ _PIXELS_PER_INCH = 135  # on the page, so that the figures' small type can be re
 def render_page(results: Results, folder: Path) -> str:
     """`folder` holds the figures."""
     figures = json.loads((folder / "figures.json").read_bytes())
-    templates = Environment(
-        loader=FileSystemLoader([Path(__file__).parent, PACKAGE / "support"]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_in(Path(__file__).parent)
     scored = {*_THREE_PLACES, *(metric.title for metric in results.metrics.values())}
     templates.filters |= {
         "shown": lambda value, column="": f"{value:.3f}" if column in scored else _number(value),
@@ -46,7 +39,6 @@ def render_page(results: Results, folder: Path) -> str:
     failures, standings = problems(scores), results.table("standings")
     return templates.get_template("templates/page.html").render(
         # Named here, where the workflow looks for the files that a stage depends on.
-        style="page.css",
         script="templates/page.js",
         answer_part="templates/answer.html",
         findings_part="templates/findings.html",

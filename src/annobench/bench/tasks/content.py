@@ -10,6 +10,7 @@ import pandas as pd
 
 from annobench.bench.store import read_cells
 from annobench.bench.tasks.task import Task
+from annobench.io.values import whole_cells
 
 DIGITS = 16
 
@@ -22,7 +23,8 @@ def cells_content(path: Path) -> str:
     found = hashlib.sha256(json.dumps([list(cells.var_names), about]).encode())
     for part in (matrix.indptr, matrix.indices):
         found.update(np.ascontiguousarray(part, "<i4").data)
-    if (matrix.data % 1).any():  # worked out from logarithms, whose last digits vary by machine
+    if not whole_cells(matrix).all():
+        # They were worked out from logarithms, whose last digits vary by machine.
         found.update(f"{np.log1p(matrix.data).mean(dtype=float):.4g}".encode())
     else:
         found.update(np.ascontiguousarray(matrix.data, "<f4").data)

@@ -49,10 +49,10 @@ def confidence(found: Evidence) -> np.ndarray:
     return expit(_log_odds(CONFIDENCE, found)) * -np.expm1(-found["detected"] / FEW_GENES)
 
 
-def novelty_log_odds(found: Evidence) -> np.ndarray:
+def novelty_log_odds(found: Evidence, same_tissue: bool = False) -> np.ndarray:
     """Above 0 is novel."""
     misfit = np.interp(found["fit_of_sample"], POOR_FITS, (MISFIT_LOG_ODDS, 0))
-    misfit *= np.minimum(found["genes"] / ENOUGH_GENES, 1)
+    misfit *= 0 if same_tissue else np.minimum(found["genes"] / ENOUGH_GENES, 1)
     outranked = OUTRANKED_SLOPE * (found["outranked"] - OUTRANKED)
     log_odds = np.maximum(_log_odds(NOVELTY, found) + misfit - NOVEL, outranked)
     return log_odds - ONE_CELL / found["cells"] ** 2

@@ -27,7 +27,10 @@ SHARPNESS = 6  # of the shares that the other types get of the doubt
 
 
 class Adaptive:
-    """With `reject`, novel cells and doublets have no label. `adapt` and `smooth` switch steps."""
+    """With `reject`, novel cells and doublets have no label. `adapt` and `smooth` switch steps.
+
+    With `same_tissue`, a sample that fits poorly is doubted, and not taken for another tissue.
+    """
 
     # NumPy's and SciPy's threads get in each other's way on matrices this small.
     @threadpool_limits.wrap(limits=1)
@@ -38,8 +41,9 @@ class Adaptive:
         reject: bool = False,
         adapt: bool = True,
         smooth: bool = True,
+        same_tissue: bool = False,
     ) -> None:
-        self._reject, self._smooth = reject, smooth
+        self._reject, self._smooth, self._same_tissue = reject, smooth, same_tissue
         self.types, self.genes, counts, learned = fit(reference, sample, adapt, smooth)
         space, self._landmarks = learned.space, learned.space.landmarks
         self.notes = _notes(learned)
@@ -59,14 +63,15 @@ class Adaptive:
         )
         self._of_landmarks = novelty.evidence(learned, self._around, cells)
         self._landmark_values = self._of_landmarks.to_numpy()
-        is_novel = doubt.novelty_log_odds(self.judge(counts)) > 0
+        is_novel = doubt.novelty_log_odds(self.judge(counts), same_tissue) > 0
         near = self._landmarks.of_sample
         self._groups = novelty.novel_groups(near, is_novel, len(self._landmarks.cells))
 
     def predict(self, counts: sparse.csr_matrix, obs: pd.DataFrame) -> Prediction:
         """`counts` has a column for each of `genes`. No cell's answer depends on the others."""
         found = self.judge(counts)
-        confidence, log_odds = doubt.confidence(found), doubt.novelty_log_odds(found)
+        confidence = doubt.confidence(found)
+        log_odds = doubt.novelty_log_odds(found, self._same_tissue)
         status = pd.Categorical.from_codes(doubt.statuses(found, confidence, log_odds), STATUSES)
         is_novel, is_doublet = status == "novel", status == "doublet"
         is_torn = (status == "doubtful") | (confidence < doubt.SURE)

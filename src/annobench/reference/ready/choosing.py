@@ -39,6 +39,7 @@ class Choice:
     cells: AnnData | None = None  # the chosen profiles; None if the genes allow no comparison
     misfit: str = ""  # why nothing fits, in which case no label may be called sure
     warnings: list[str] = field(default_factory=list)
+    is_organ_found: bool = False  # the cells match an organ's own types, and show its hallmarks
 
 
 def choose(
@@ -67,7 +68,8 @@ def choose(
     comparison = _Comparison(library, cells, named or _candidates(library, cells))
     if comparison.groups is None:
         return Choice(misfit=_misfit(f"it has fewer than {LEAST_GENES} genes of the {species}"))
-    chosen = dict.fromkeys(named, "you named the tissue") or comparison.best_tissues()
+    found = comparison.best_tissues()
+    chosen = dict.fromkeys(named, "you named the tissue") or found or comparison.without_an_organ()
     reasons = [] if said else [f"By its gene names the sample is {_OF[species]}."]
     reasons += [f"The ready-made reference {one.name} is used: {chosen[one]}." for one in chosen]
     reference = library.reference(list(chosen))
@@ -79,7 +81,8 @@ def choose(
     names = [one.name for one in chosen]
     if misfit := comparison.misfit(list(chosen)):
         reasons[-len(chosen) :] = [f"The labels are only the nearest types of {some(names)}."]
-    return Choice(names, reasons, reference, misfit, library.notes)
+    is_organ_found = not misfit and any(not one.only for one in found)
+    return Choice(names, reasons, reference, misfit, library.notes, is_organ_found)
 
 
 _OF = {"human": "human", "mouse": "from a mouse"}
@@ -160,7 +163,7 @@ class _Comparison:
                 best = max(gains, key=lambda one: gains[one][0])
                 chosen[best] = gains[best][1]
                 left.remove(best)
-        return chosen or self._without_an_organ()
+        return chosen
 
     def misfit(self, chosen: list[Tissue]) -> str:
         assert self.groups is not None
@@ -195,7 +198,7 @@ class _Comparison:
         gain = float((groups.shares * gains * showing)[speaks].sum())
         return gain, f"{share:.0%} of the cells match its own types best, mostly {types}"
 
-    def _without_an_organ(self) -> dict[Tissue, str]:
+    def without_an_organ(self) -> dict[Tissue, str]:
         assert self.groups is not None
         ontology, common = cell_ontology(), np.flatnonzero(self.owners == "")
         nearest = self.types[common[self.groups.likeness[:, common].argmax(axis=1)]]

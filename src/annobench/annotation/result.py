@@ -1,0 +1,71 @@
+"""What labelling one query gives, and the parts of it that follow from the method's answer."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from annobench.annotation.clusters import describe_clusters, evidence_rows
+from annobench.annotation.preparing import Prepared
+from annobench.io.blocks import CountBlocks
+from annobench.methods.contract import Markers, Prediction
+
+MAPS = ["X_umap", "umap", "UMAP", "X_umap.rna", "X_wnn.umap", "X_tsne", "tsne", "spatial"]
+MISFIT_SHARE = 0.5  # with more of its cells novel, a sample is told that it does not fit
+
+
+@dataclass(frozen=True)
+class Annotation:
+    table: pd.DataFrame  # a row for each cell, under its name
+    score_columns: list[str]  # of `table`: one for each type, if the method has them
+    record: dict[str, Any]  # what `uns["annobench"]` holds
+    design: pd.DataFrame  # each cell's `group`, `condition` and `cluster`, where they were given
+    sample: AnnData  # the counts of some of the cells, with their rows of both tables as `obs`
+    reference: AnnData | None  # with the genes spelled as in `sample`
+    markers: Markers | None
+    types: list[str]  # all that could have been given
+
+
+def cluster_table(table: pd.DataFrame, query: CountBlocks, prepared: Prepared) -> pd.DataFrame:
+    evidence = query.cells_at(evidence_rows(query.obs["cluster"], query.keys))
+    evidence = prepared.with_its_genes(evidence)
+    return describe_clusters(
+        table, query.obs["cluster"], evidence, prepared.reference, prepared.markers
+    )
+
+
+def labelled_sample(table: pd.DataFrame, query: CountBlocks, prepared: Prepared) -> AnnData:
+    """With the user's own map of the cells as `obsm["map"]`, if there is one."""
+    obs = query.obs.iloc[query.rows].set_axis(prepared.sample.obs_names)
+    answers = table.iloc[query.rows].set_axis(obs.index).drop(columns=obs.columns, errors="ignore")
+    sample = AnnData(prepared.sample.X, obs.join(answers), prepared.sample.var)
+    for name in MAPS:
+        places = query.embedding(name, query.rows)
+        if places is not None and places.ndim == 2 and places.shape[1] > 1:
+            sample.obsm["map"], sample.uns["map"] = places[:, :2].astype(float), name
+            break
+    return sample
+
+
+def with_nearest(prediction: Prediction) -> pd.DataFrame:
+    """Where the method does not say, the nearest type is the label or else the best score's."""
+    table, scores = prediction.as_table(), prediction.scores
+    if "nearest" in table:
+        return table
+    nearest = np.array(prediction.labels, dtype=object)
+    if scores is not None and scores.shape[1]:
+        is_open = pd.isna(nearest) & scores.notna().any(axis=1).to_numpy()
+        nearest[is_open] = scores[is_open].idxmax(axis=1).to_numpy()
+    table.insert(1 + ("confidence" in table), "nearest", nearest)
+    return table
+
+
+def misfit_warning(status: pd.Series, has_reference: bool) -> str:
+    source = "reference" if has_reference else "marker list"
+    share = (status == "novel").sum() / max(1, (status != "empty").sum())
+    text = (
+        f"The {source} does not fit this sample: {share:.0%} of its cells are of none of its types."
+    )
+    return text if share > MISFIT_SHARE else ""
