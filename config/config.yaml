@@ -11,7 +11,7 @@ run:
   papers: [huang2021, maca2022]
   experiments: [intra, inter] # the papers add theirs
   datasets: [baron-human, baron-mouse, lung-travaglini, lung-tabula-sapiens, kidney, retina]
-  pairs: [baron-human-donors, lung, lung-reversed, lung-to-kidney]
+  pairs: [baron-human-donors, baron-mouse-donors, lung, lung-reversed, lung-to-kidney]
   markers: [panglaodb-2019]
 
 datasets:

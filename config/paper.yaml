@@ -165,6 +165,7 @@ experiments:
     methods: &ports
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+  class_number: {kind: transfer, pairs: [simulation-3], reruns: 0, methods: *ports}
   genes:
     kind: genes
     pairs: [pancreas]

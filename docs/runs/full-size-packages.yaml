@@ -8,6 +8,7 @@ experiments:
     reruns: 0
     methods: &packages
       [seurat-r, singler-r, cp-r, rpc-r, singlecellnet-r, scmap-r, chetah-r, scid-r, garnett-r, scina-r]
+  class_number: {methods: *packages}
   scaling: {methods: *packages}
   unknown: {methods: [scmap-r, chetah-r, scid-r, garnett-r, scina-r]}
 run:

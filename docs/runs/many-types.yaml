@@ -1,4 +1,4 @@
-# Simulation 3 at the paper's size with the ports, on five seeds where the default study has two.
+# Simulation 3 at the paper's size with all ten ports on five seeds. The default study has three on two.
 outdir: results/many-types
 simulator: python
 
@@ -12,3 +12,5 @@ simulations:
 run:
   papers: [huang2021]
   experiments: [class_number]
+  methods: [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+            scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]

@@ -33,4 +33,5 @@ def published_line(axes: Axes, value: float, words: str, upright: bool = False) 
     label = f"dotted: paper, {words}"
     # Such panels have their title above, so an upright line's label goes inside.
     height = 0.01 if upright else 1.01
-    axes.text(1, height, label, transform=axes.transAxes, ha="right", va="bottom", **_LABEL)
+    look = _LABEL | {"bbox": {"fc": "white", "lw": 0, "pad": 0.5} if upright else None}
+    axes.text(1, height, label, transform=axes.transAxes, ha="right", va="bottom", **look)

@@ -87,7 +87,8 @@ def gene_counts(runs: pd.DataFrame) -> pd.Series:
 
 
 def repeats(runs: pd.DataFrame) -> int:
-    return max(runs.groupby(["dataset", "level"], dropna=False)["repeat"].nunique().max(), 1)
+    draws = runs.drop_duplicates(["dataset", "level", "simulation_seed", "repeat"])
+    return max(draws.groupby(["dataset", "level"], dropna=False).size().max(), 1)
 
 
 def span(values: pd.Series) -> str:

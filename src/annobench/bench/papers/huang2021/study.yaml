@@ -1,5 +1,5 @@
-# The study of Huang et al., laid over config/config.yaml. Simulations 1 to 4 have the paper's size and
-# fewer seeds. The paper's own datasets and repeats are in config/paper.yaml.
+# The study of Huang et al., laid over config/config.yaml. Simulations 1 to 4 have the paper's size.
+# The paper's own datasets, and more repeats, are in config/paper.yaml.
 
 # Added to each experiment under `run`, whoever defines it.
 as_published:
@@ -21,7 +21,7 @@ simulations:
       group_prob: [0.1, 0.3, 0.3, 0.1, 0.2]
       de_prob: [0.3, 0.2, 0.2, 0.3, 0.4]
       de_fac_scale: [0.2, 0.5, 0.2, 0.5, 0.4]
-    seeds: [1, 2, 3]
+    seeds: [1, 2, 3, 4, 5]
   simulation-2: &simulation-2
     splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3}
     levels:
@@ -29,7 +29,7 @@ simulations:
       low-moderate: {de_fac_scale: [0.3, 0.5, 0.3, 0.5, 0.4]}
       moderate: {de_fac_scale: [0.5, 0.7, 0.5, 0.7, 0.6]}
       high: {de_fac_scale: [0.7, 0.9, 0.7, 0.9, 0.8]}
-    seeds: [202001, 202002, 202003]
+    seeds: [202001, 202002, 202003, 202004, 202005]
   simulation-3: &simulation-3
     splat: {n_cells: 10000, n_genes: 20000}
     levels:
@@ -66,6 +66,7 @@ experiments:
     methods: &ports
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
+  aligned: {kind: aligned, pairs: [lung, lung-reversed, lung-to-kidney], methods: *ports} # across studies
   variable_genes:
     kind: transfer
     sweep: {n_genes: [100, 200, 500, 1000, 2000, 5000]}
@@ -80,8 +81,9 @@ experiments:
     reruns: 0
     describe: [gene_totals]
     methods: *ports
-  class_number: &plain {<<: *simulated, pairs: [simulation-3], describe: []}
-  rare_types: {<<: *plain, pairs: [simulation-4]}
+  rare_types: &plain {<<: *simulated, pairs: [simulation-4], describe: []}
+  # The three that H14 and H15 name. All ten take a third of the study's time, and two seeds can't decide H13.
+  class_number: {<<: *plain, pairs: [simulation-3], methods: [seurat-py, cp-py, garnett-legacy-py]}
   unknown: &unknown
     kind: unknown
     pairs: [simulation-1]

@@ -39,7 +39,7 @@ def of_method(
         if (rows["method"] == method).any():
             return rows[rows["method"] == method]
     source = database or "a marker database"
-    raise NotRunError(f"{table}.csv has no result of {' or '.join(methods)} with {source}")
+    raise NotRunError(f"It needs a run of {' or '.join(methods)} with {source}")
 
 
 def facts(tables: Tables) -> pd.DataFrame:

@@ -76,7 +76,7 @@ def _growth(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
         axes.xaxis.set_major_formatter("{x:,.0f}")
         if finished["cost"].max() > 0:
             axes.set_yscale("log")
-            axes.set_ylim(_log_range(axes.yaxis, finished["cost"]))
+            axes.set_ylim(log_range(axes.yaxis, finished["cost"]))
 
 
 def _spread(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
@@ -86,14 +86,14 @@ def _spread(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
         values = [runs.loc[runs["method"] == method, column] for method in order]
         boxes(axes, values, [style[method].colour for method in order], across=True)
         axes.set(xlabel=label, xscale="log")
-        axes.set_xlim(_log_range(axes.xaxis, runs[column]))
+        axes.set_xlim(log_range(axes.xaxis, runs[column]))
         axes.grid(axis="x", color="#e5e5e5", lw=0.5)
         axes.set_axisbelow(True)
     grid[0].set_yticks(range(len(order)), short_names(order))
     grid[0].set_ylim(len(order) - 0.4, -0.6)
 
 
-def _log_range(axis: Axis, values: pd.Series) -> tuple[float, float]:
+def log_range(axis: Axis, values: pd.Series) -> tuple[float, float]:
     """Limits that hold at least two labelled ticks, which this sets as plain numbers."""
     least, most = values[values > 0].min() / 1.6, values.max() * 1.6
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if most / least < 300 else (1,)))

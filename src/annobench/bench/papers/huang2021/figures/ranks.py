@@ -49,6 +49,11 @@ def huang_6(results: Results) -> Iterator[Drawing]:
     ranks = ranks[ranks["criterion"].isin(CRITERIA)]
     own = ranks[ranks["panel"] == panel]
     ranks = own if len(own) else ranks[ranks["panel"] == "paper-criteria"]
+    # A rank among a few of the methods would pass for one among them all.
+    entered = ranks.groupby("criterion")["method"].transform("size")
+    ranks = ranks[
+        entered >= ranks.loc[ranks["method"].isin(paper_methods(scores)), "method"].nunique() / 2
+    ]
     if ranks.empty:
         return
     main = ranks["rank"].where(ranks["criterion"].isin(["intra", "inter"]))

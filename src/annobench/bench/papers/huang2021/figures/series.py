@@ -15,7 +15,7 @@ from annobench.bench.papers.huang2021.figures.selection import paper_runs
 from annobench.bench.papers.huang2021.ranks import timed_runs
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import level_rows, levels_of
-from annobench.bench.report.figures.costs import fresh_rows
+from annobench.bench.report.figures.costs import fresh_rows, log_range
 from annobench.bench.report.plots import Looks, score_axis
 from annobench.bench.report.results import Results
 from annobench.bench.statistics.runs import PAPER_METRICS, attempted
@@ -139,6 +139,8 @@ def _conditions(strip: SubFigure, numbers: pd.DataFrame) -> None:
     finite = numbers[np.isfinite(numbers["condition_number"])]
     _dotted_boxes(axes, finite, x="n_genes", y="condition_number", color="#555555")
     axes.set(xlabel="Variable genes", ylabel="Condition number", yscale="log")
+    if len(finite):
+        axes.set_ylim(log_range(axes.yaxis, finite["condition_number"]))
 
 
 def _dotted_boxes(axes: Axes, rows: pd.DataFrame, **layout: Any) -> None:

@@ -19,14 +19,14 @@ from annobench.bench.report.results import Results
 from annobench.support.figure_style import PAGE_WIDTH, new_figure, short, title_panel
 
 _PANEL_HEIGHT = 1.7  # inches
-_ACROSS = 3
+_ACROSS, _LEGEND_COLUMNS = 3, 3
 _MARKER_TICKS = [0, 1, 3, 10, 30, 60, 100, 300]
 _PUBLISHED_MARKERS = {"PanglaoDB": 60, "CellMarker": 9}
 _SCORE_LINES = {"ari": ("ARI", "#0072b2", "o"), "nmi": ("NMI", "#e69f00", "s")}
 
 
 def _legend_height(table: pd.DataFrame) -> float:
-    return ROW_HEIGHT * (1 + ceil(table["dataset"].nunique() / 5))
+    return ROW_HEIGHT * (1 + ceil(table["dataset"].nunique() / _LEGEND_COLUMNS))
 
 
 def _grid(panels: int, legend_height: float) -> Figure:
@@ -59,7 +59,7 @@ def markers_expressed(results: Results) -> Iterator[Drawing]:
         axes.grid(color="#eeeeee", lw=0.5)
         axes.set(xlabel="Markers expressed", ylabel="Share of types with no more")
         title_panel(axes, letter, f"{short(markers)}, {rows['type'].nunique()} types")
-    legend_below(figure)
+    legend_below(figure, _LEGEND_COLUMNS)
     caption = "A marker is expressed if any cell of the dataset has a count of it."
     title = "Markers expressed for each type (Xu et al., Figure S1)"
     yield drawing(results, table, figure, "markers-expressed", title, caption)
@@ -80,7 +80,7 @@ def _series(
             axes.set(xlabel=axis_name, ylabel=name, xticks=rows[along].unique())
             score_axis(axes, rows[measure])
         title_panel(panels[0], letter, f"{short(method)}, {short(markers)}")
-    legend_below(figure)
+    legend_below(figure, _LEGEND_COLUMNS)
     return figure
 
 
