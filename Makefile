@@ -5,6 +5,7 @@ CORES ?= all
 CONFIG ?=
 BIN := .venv/bin
 MICROMAMBA := $(shell command -v micromamba)
+PYTHON_3_13 := $(if $(MICROMAMBA),.venv/python-3.13)
 UV := $(BIN)/python -P src/annobench/support/pip_settings.py
 PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
@@ -21,7 +22,8 @@ setup: .venv/installed $(if $(shell command -v sbatch),.venv/slurm)
 originals: setup
 	$(BIN)/python -m annobench.methods.rbridge.originals envs/r-packages.tsv $(R_REPOSITORIES)
 
-test: lint docs .venv/league-files
+test: setup .venv/docs
+	@$(MAKE) --no-print-directory --jobs 3 --output-sync lint docs .venv/league-files $(PYTHON_3_13)
 	$(BIN)/$(PYTEST)
 	@$(MAKE) --no-print-directory test-newest
 
@@ -30,7 +32,7 @@ AGAIN := tests/annotation tests/data_layer/test_stored_forms.py tests/workflow/t
 test-newest: RESOLUTION := highest
 test-newest: ALSO := dask
 test-newest: BASE = $(if $(MICROMAMBA),.venv/python-3.13/bin,$(BIN))/python
-test-newest: $(if $(MICROMAMBA),.venv/python-3.13)
+test-newest: $(PYTHON_3_13)
 test-oldest: RESOLUTION := lowest-direct
 test-oldest: BASE = $(BIN)/python
 test-newest test-oldest: .venv/installed

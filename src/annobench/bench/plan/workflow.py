@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -27,10 +28,18 @@ from annobench.bench.plan.progress import PLANNED, RETRY_FAILED, STARTED, announ
 from annobench.bench.plan.resources import Requests
 from annobench.bench.plan.staleness import is_stale
 from annobench.errors import InputError
+from annobench.project import PACKAGE
 from annobench.support.config_files import read_config
 from annobench.support.lifetime import ONE_THREAD, die_with_parent
 
 _START_UP_RUNS = 3  # a job's start takes about as long as this many runs
+# The modules that the warm process imports, if several jobs would.
+_SHARED = [
+    *("bench.tasks.build", "bench.runner.attempt"),
+    *("bench.simulate.pair", "io.load", "methods.estimator", "methods.steps.neighbours"),
+    *("methods.steps.markers", "methods.steps.ranks", "methods.steps.variable_genes"),
+    *("methods.steps.pca", "methods.steps.louvain"),
+]
 
 
 @contextmanager
@@ -42,14 +51,17 @@ def _exit_with_message() -> Iterator[None]:
         sys.exit(str(error))
 
 
-def _start_warm_process() -> None:
+def _start_warm_process(jobs: list[Job]) -> None:
     """See stages/warm.py. Jobs can connect at once, and wait while it imports."""
+    users = Counter(path for job in jobs for path in job.order.sources)
+    modules = [name for name in _SHARED if users[f"{PACKAGE}/{name.replace('.', '/')}.py"] > 1]
+    command = [sys.executable, "-P", "-m", "annobench.bench.stages.warm"]
     os.environ["ANNOBENCH_WARM"] = address = f"annobench-{secrets.token_hex()}"
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(f"\0{address}")
         listener.listen(socket.SOMAXCONN)
         subprocess.Popen(
-            [sys.executable, "-P", "-m", "annobench.bench.stages.warm", str(listener.fileno())],
+            [*command, str(listener.fileno()), *modules],
             env=os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
             stdin=subprocess.DEVNULL,
             pass_fds=[listener.fileno()],
@@ -156,7 +168,7 @@ class Rules:
             # second for good, so a study's cost grows with the square of its jobs.
             self._workflow.scheduler.job_rate_limiter = None
         if self._workflow.local_exec and sys.platform == "linux":
-            _start_warm_process()
+            _start_warm_process(among(dag.needrun_jobs()))
 
     def _is_forced_by_the_user(self, job: Any) -> bool:
         settings = self._workflow.dag_settings

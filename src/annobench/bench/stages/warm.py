@@ -16,13 +16,6 @@ from contextlib import suppress
 from importlib import import_module
 
 ADDRESS = "ANNOBENCH_WARM"
-_IMPORTED = [
-    *("bench.stages.job", "bench.stages.dataset", "bench.stages.tasks", "bench.stages.predict"),
-    *("bench.runner.attempt", "bench.simulate.pair"),
-    *("io.load", "methods.estimator", "methods.steps.neighbours"),
-    *("methods.steps.markers", "methods.steps.ranks", "methods.steps.variable_genes"),
-    *("methods.steps.pca", "methods.steps.louvain"),
-]
 
 
 def hand_over(arguments: list[str]) -> None:
@@ -43,13 +36,14 @@ def hand_over(arguments: list[str]) -> None:
     sys.exit(code[0] if code else "Error: a job was killed; the system may be out of memory.")
 
 
-def serve(listener: socket.socket) -> None:
+def serve(listener: socket.socket, modules: list[str]) -> None:
     import_module("annobench.support.caches").redirect_library_caches()
     gc.disable()
-    for name in _IMPORTED:
+    for name in ("bench.stages.job", "bench.stages.predict", *modules):
         import_module(f"annobench.{name}")
-    for species in ("human", "mouse"):  # or every run would read their table
-        import_module("annobench.genes.orthologues").own_symbols(species)
+    if orthologues := sys.modules.get("annobench.genes.orthologues"):
+        for species in ("human", "mouse"):  # or every run would read their table
+            orthologues.own_symbols(species)
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -95,4 +89,4 @@ def _work(client: socket.socket) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2:])

@@ -7,12 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from annobench.bench.config.experiments import ExperimentSpec
 from annobench.bench.config.tasks_order import TasksOrder
 from annobench.bench.store import read_cells, write_cells
 from annobench.bench.tasks.case import Case
 from annobench.bench.tasks.content import cells_content, task_content
-from annobench.bench.tasks.descriptions import DESCRIPTIONS
 from annobench.bench.tasks.inputs import OTHER_GENES, Inputs, load_inputs
 from annobench.bench.tasks.task import Side, Task, TaskSet, read_summary
 from annobench.errors import InputError, NotApplicableError
@@ -50,7 +51,7 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
                 if not task.reject:  # there, the missing types are the design
                     notes += inputs.notes
                 for table in design.describe:
-                    rows = DESCRIPTIONS[table](inputs, design).assign(task=task.name)
+                    rows = _described(table, inputs, design).assign(task=task.name)
                     rows = rows.assign(markers=task.tags["markers"]) if task.markers else rows
                     descriptions[table] += json.loads(rows.to_json(orient="records"))
                 del inputs
@@ -58,6 +59,12 @@ def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
         notes += case.notes
     unique_notes = list(dict.fromkeys(notes))
     return TaskSet(order.experiment, source, design.kind, tasks, unique_notes, {**descriptions})
+
+
+def _described(table: str, inputs: Inputs, design: ExperimentSpec) -> pd.DataFrame:
+    from annobench.bench.tasks.descriptions import DESCRIPTIONS  # its kernels are slow to load
+
+    return DESCRIPTIONS[table](inputs, design)
 
 
 def _reference(files: dict[str, str], outdir: Path, folder: Path, notes: list[str]) -> Side | None:
