@@ -22,7 +22,7 @@ knn:
   params: {n_neighbors: 9}
   features: pca
   tool: knn
-  random: false
+  random: true # scikit-learn finds the components by a random search
   probabilities: true
   takes_aligned: true
   min_reference_cells: 9
