@@ -10,6 +10,7 @@ from commands import succeeds
 from annobench.bench.plan.records import read_records
 
 DATA = Path(__file__).parents[1] / "data"
+SAME_DRAWS = ["--config", "simulator=python"]  # also where Splatter is installed
 
 
 @pytest.mark.parametrize("number", [1, 2])
@@ -23,7 +24,8 @@ def test_an_earlier_format(tmp_path, number):
     assert [record.params for record in records] == [{"n_genes": 50}, {"n_genes": 100}]
     assert [record.row()["query_cells"] for record in records] == list(before["query_cells"])
 
-    succeeds(tmp_path, "annobench", "run", "--cores", "2", "--configfile", "study.yaml")
+    words = ["annobench", "run", "--cores", "2", "--configfile", "study.yaml", *SAME_DRAWS]
+    succeeds(tmp_path, *words)
     assert all(path.read_bytes().startswith(content) for path, content in stored.items())
     after = pd.read_csv(outdir / "tables/scores.csv")
     assert list(after["accuracy"]) == list(before["accuracy"]) == [0.95, 0.925]
