@@ -7,6 +7,8 @@ BIN := .venv/bin
 MICROMAMBA := $(shell command -v micromamba)
 PYTHON_3_13 := $(if $(MICROMAMBA),.venv/python-3.13)
 UV := $(BIN)/python -P src/annobench/support/pip_settings.py
+# Compiled at once: where PYTHONDONTWRITEBYTECODE is set, as in many containers, every start would take three times as long.
+INSTALL := $(UV) pip install --compile-bytecode
 PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run league setup originals test test-newest test-oldest test-rivals test-slurm lint docs
@@ -16,6 +18,7 @@ run: setup
 
 # INSTALL_R=no leaves the system's packages alone.
 setup: .venv/installed $(if $(shell command -v sbatch),.venv/slurm)
+	@$(BIN)/python -m compileall -q src
 	@INSTALL_R="$(INSTALL_R)" sh envs/setup-r.sh $(BIN)/python
 
 # The R tools that Huang et al. ran, from CRAN and Bioconductor, or from the mirrors in R_REPOSITORIES.
@@ -37,7 +40,8 @@ test-oldest: RESOLUTION := lowest-direct
 test-oldest: BASE = $(BIN)/python
 test-newest test-oldest: .venv/installed
 	$(UV) venv --clear --python $(BASE) .venv/$@
-	$(UV) pip install --python .venv/$@ --resolution $(RESOLUTION) --editable ".[test]" $(ALSO)
+	$(INSTALL) --python .venv/$@ --resolution $(RESOLUTION) --editable ".[test]" $(ALSO)
+	.venv/$@/bin/python -m compileall -q src
 	.venv/$@/bin/$(PYTEST) $(AGAIN)
 
 .venv/python-3.13: | .venv/installed
@@ -74,7 +78,7 @@ docs: .venv/docs
 	@echo "The manual is site/index.html"
 
 .venv/docs: envs/docs.txt .venv/installed
-	$(UV) pip install --python .venv --no-deps --requirement envs/docs.txt
+	$(INSTALL) --python .venv --no-deps --requirement envs/docs.txt
 	@touch $@
 
 .venv/slurm: envs/slurm.txt .venv/installed
@@ -85,5 +89,5 @@ docs: .venv/docs
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "annobench needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' envs/requirements.txt)
-	$(UV) pip install --python .venv --no-deps --requirement envs/requirements.txt --editable .
+	$(INSTALL) --python .venv --no-deps --requirement envs/requirements.txt --editable .
 	@touch $@
