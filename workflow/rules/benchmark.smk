@@ -52,7 +52,8 @@ rule predict:
         slurm_extra=RULES.slurm_extra,
     params:
         order=RULES.order("predict"),
+        threads=RULES.threads_of_method,
     message:
         "Running {wildcards.key}"
     shell:
-        stage("predict")
+        stage("predict", threads="{params.threads}")

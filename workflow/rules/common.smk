@@ -5,12 +5,12 @@ RULES = Rules(workflow, config)
 OUT = RULES.plan.outdir
 
 
-def stage(name):
+def stage(name, threads="{threads}"):
     # -P keeps the user's files off Python's search path.
     python = 'ANNOBENCH_PARENT=$PPID PYTHONHASHSEED=0 exec "$ANNOBENCH_PYTHON" -P'
     return " ".join(
         [
-            "ANNOBENCH_THREADS={threads}",
+            f"ANNOBENCH_THREADS={threads}",
             python,
             "-m annobench.bench.stages",
             name,

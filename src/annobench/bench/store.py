@@ -3,6 +3,7 @@
 Each cell's content key is stored too, so that a run can read its cells straight into their order.
 """
 
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -58,7 +59,8 @@ def _narrowest_type(values: np.ndarray) -> type:
 def read_cells(path: Path, rows: np.ndarray | None = None) -> AnnData:
     """All cells, or these distinct rows in this order, with no spare copy of the matrix."""
     with stored(path, path.parent), h5py.File(path) as file:
-        obs, var, uns, obsm = (read_elem(file[part]) for part in ("obs", "var", "uns", "obsm"))
+        obs, var = read_frames(path)
+        uns, obsm = read_elem(file["uns"]), read_elem(file["obsm"])
         del uns[_KEYS]
         rows = np.arange(len(obs)) if rows is None else rows
         matrix = sparse.csr_matrix(_read_rows(file["X"], rows), shape=(len(rows), len(var)))
@@ -84,7 +86,16 @@ def _read_rows(group: h5py.Group, rows: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 def read_frames(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     """`obs` and `var`, without the matrix."""
-    with stored(path, path.parent), h5py.File(path) as file:
+    with stored(path, path.parent):
+        status = path.stat()
+        obs, var = _frames(path, (status.st_ino, status.st_ctime_ns))
+    return obs.copy(), var.copy()
+
+
+@lru_cache(maxsize=2)
+def _frames(path: Path, version: object) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Text is slow to read, and a task asks for that of its two files several times."""
+    with h5py.File(path) as file:
         return read_elem(file["obs"]), read_elem(file["var"])
 
 
@@ -92,8 +103,3 @@ def read_keys(path: Path) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's content key, and the number of genes that it detects."""
     with stored(path, path.parent), h5py.File(path) as file:
         return file["uns"][_KEYS][:], np.diff(file["X/indptr"][:])
-
-
-def read_obs(path: Path) -> pd.DataFrame:
-    with stored(path, path.parent), h5py.File(path) as file:
-        return read_elem(file["obs"])

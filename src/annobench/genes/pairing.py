@@ -1,6 +1,5 @@
 """Which genes and cells hold evidence, once a query meets a reference or marker lists."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.genes.matching import match_genes
-from annobench.io.columns import sum_columns, tidy
+from annobench.io.columns import columns_of_entries, has_counts, sum_columns, tidy
 from annobench.support.notes import counted
 
 # Among this many cells, a gene without one count says nothing that tells them apart.
@@ -63,7 +62,7 @@ def with_genes(cells: AnnData, keep: np.ndarray) -> AnnData:
         return cells
     matrix, places = cells.X, np.where(keep, keep.cumsum() - 1, -1).astype(np.int32)
     indices, at = np.empty_like(matrix.indices), 0
-    for part in _genes_of_entries(matrix):
+    for part in columns_of_entries(matrix):
         if places.take(part, out=indices[at : at + len(part)], mode="wrap").min() < 0:
             return _with(cells, tidy(matrix[:, keep]), cells.var[keep])
         at += len(part)
@@ -139,21 +138,7 @@ def _is_panel(has: np.ndarray, other: AnnData) -> bool:
     least = 1 if has.sum() < PANEL_GENES else PANEL_SHARE
     if (~has).sum() * other.n_obs <= (1 - least) * other.X.nnz:
         return False  # even if every cell detected all the rest
-    return bool(sum(has[part].sum() for part in _genes_of_entries(other.X)) < least * other.X.nnz)
-
-
-def has_counts(matrix: sparse.csr_matrix) -> np.ndarray:
-    """For each gene. `getnnz` would copy every entry's index, and can't stop early."""
-    is_seen = np.zeros(matrix.shape[1], dtype=bool)
-    for part in _genes_of_entries(matrix):
-        is_seen[part] = True
-        if is_seen.all():
-            break
-    return is_seen
-
-
-def _genes_of_entries(matrix: sparse.csr_matrix) -> Iterator[np.ndarray]:
-    return (matrix.indices[at : at + 2**17].astype(np.intp) for at in range(0, matrix.nnz, 2**17))
+    return bool(sum(has[part].sum() for part in columns_of_entries(other.X)) < least * other.X.nnz)
 
 
 def holds_counts(cells: AnnData, genes: pd.Index | list[str]) -> np.ndarray:

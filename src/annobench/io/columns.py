@@ -1,10 +1,15 @@
 """Choosing, merging and ordering the columns of a sparse matrix."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from annobench.support.threads import blocks
+
 COMPILED_ENTRIES = 30_000_000  # with fewer, loading Numba takes longer than its kernels save
+_CACHED_ENTRIES = 2**17  # so many indices stay in the processor's cache
 
 
 def tidy(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
@@ -15,6 +20,20 @@ def tidy(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
     matrix.indices = matrix.indices.astype(np.int32, copy=False)
     matrix.indptr = matrix.indptr.astype(np.int32, copy=False)
     return matrix
+
+
+def has_counts(matrix: sparse.csr_matrix) -> np.ndarray:
+    """For each column of a tidy matrix. `getnnz` would copy every index, and can't stop early."""
+    is_seen = np.zeros(matrix.shape[1], dtype=bool)
+    for part in columns_of_entries(matrix):
+        is_seen[part] = True
+        if is_seen.all():
+            break
+    return is_seen
+
+
+def columns_of_entries(matrix: sparse.csr_matrix) -> Iterator[np.ndarray]:
+    return (matrix.indices[part].astype(np.intp) for part in blocks(matrix.nnz, _CACHED_ENTRIES))
 
 
 def moved_columns(

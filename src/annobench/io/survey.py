@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from annobench.io.columns import COMPILED_ENTRIES, kept_columns
+from annobench.io.columns import COMPILED_ENTRIES, has_counts, kept_columns
 from annobench.io.rows import Rows, SparseRows, StackedRows
 from annobench.io.sampling import keys_of_sums, summarise
 from annobench.io.spool import Spool
@@ -43,8 +43,10 @@ class Survey:
         is_counted = np.zeros(len(self.is_gene), bool)
         for rows in self.rows.slices():
             block = self.rows.read(rows)
-            is_count = block.data > 0
-            is_counted[block.indices if is_count.all() else block.indices[is_count]] = True
+            if block.data.min(initial=1) > 0:
+                is_counted |= has_counts(block)
+            else:
+                is_counted[block.indices[block.data > 0]] = True
             if is_counted.all():
                 break
         return is_counted & self.is_gene

@@ -128,6 +128,10 @@ class Rules:
         is_whole = job.alone and self._workflow.local_exec
         return self._workflow.cores if is_whole else job.order.spec.threads
 
+    def threads_of_method(self, wildcards: Any, input: Any, threads: int) -> int:
+        """It takes `input` for the reason that `order` does."""
+        return min(threads, self.job("predict", wildcards).order.spec.threads)
+
     def gpus(self, wildcards: Any) -> int | None:
         return self.job("predict", wildcards).order.spec.gpus or None
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.bench.store import read_cells, read_obs, write_cells
+from annobench.bench.store import read_cells, read_frames, write_cells
 from annobench.bench.tasks.sampling import stratified_folds
 from annobench.bench.tasks.task import Side
 from annobench.errors import NotApplicableError
@@ -55,7 +55,7 @@ class Case:
 
     def obs(self, side: Side) -> pd.DataFrame:
         """The side's cells, indexed by their position in the file."""
-        obs = read_obs(self.outdir / side.file).reset_index(drop=True)
+        obs = read_frames(self.outdir / side.file)[0].reset_index(drop=True)
         return obs if side.cells is None else obs.iloc[side.cells]
 
     def shared_types(self, labels: pd.Series, query: Side) -> list[str]:

@@ -9,7 +9,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.annotation.preparing import OneBlock, Prepared, prepare, reference_rows
-from annobench.bench.store import read_cells, read_keys, read_obs
+from annobench.bench.store import read_cells, read_frames, read_keys
 from annobench.bench.tasks.extras import bare
 from annobench.bench.tasks.sampling import mislabel, thin_counts
 from annobench.bench.tasks.task import MARKERS_FILE, Side, Task, read_prepared
@@ -123,7 +123,7 @@ def _reference(
     keys, detected = read_keys(path)
     rows = np.arange(len(keys)) if side.cells is None else np.array(side.cells)
     if arranged_for:
-        obs = read_obs(path).iloc[rows]
+        obs = read_frames(path)[0].iloc[rows]
         rows = rows[reference_rows(arranged_for, obs, keys[rows], detected[rows])]
     reference = _cut(read_cells(path, rows), side, rng)
     labels = reference.obs["cell_type"].array.remove_unused_categories()

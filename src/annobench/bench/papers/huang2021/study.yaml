@@ -9,8 +9,8 @@ as_published:
 
 run:
   experiments:
-    [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
-     rare_types, unknown, scaling, inter_apart, de_scale_apart, rare_types_apart, unknown_apart]
+    [intra, inter, donors, aligned, genes, reads, de_scale, class_number, rare_types, unknown,
+     scaling, inter_apart, rare_types_apart, unknown_apart]
   pairs: [simulation-1]
 
 simulations:
@@ -67,7 +67,7 @@ experiments:
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
   aligned: {kind: aligned, pairs: [lung, lung-reversed, lung-to-kidney], methods: *ports} # across studies
-  variable_genes:
+  variable_genes: # decides no finding, so it runs only if named
     kind: transfer
     sweep: {n_genes: [100, 200, 500, 1000, 2000, 5000]}
     describe: [condition_numbers]
@@ -94,7 +94,8 @@ experiments:
   scaling: {<<: *plain, pairs: [simulation-5], launch: fresh}
 
   inter_apart: {<<: *plain, pairs: [simulation-1-apart]}
+  # These two are costly, and run only if named.
   de_scale_apart: {<<: *plain, pairs: [simulation-2-apart]}
-  class_number_apart: {<<: *plain, pairs: [simulation-3-apart]} # costly, so it runs only if named
+  class_number_apart: {<<: *plain, pairs: [simulation-3-apart]}
   rare_types_apart: {<<: *plain, pairs: [simulation-4-apart]}
   unknown_apart: {<<: *unknown, pairs: [simulation-1-apart], levels: [1], markers_from: cut_reference}
