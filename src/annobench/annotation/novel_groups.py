@@ -14,7 +14,8 @@ def describe_novel_groups(
     table: pd.DataFrame, sample: AnnData, reference: AnnData | None
 ) -> pd.DataFrame:
     """A marker is higher in the group than in the sample's other cells and in its nearest type."""
-    groups = table[["novel_group", "nearest"]].dropna().groupby("novel_group", observed=True)
+    answers = table[["novel_group", "nearest"]].reset_index(drop=True)  # names are slow to index
+    groups = answers.dropna().groupby("novel_group", observed=True)
     found = []
     if groups.ngroups:
         names, is_usable = readable_names(sample.var), is_telling(sample.var)
