@@ -22,12 +22,16 @@ for array in arrays:
     for start in range(0, array.shape[0], step):
         array[start : start + step]
 """
+MATRIX_MARKET = """import os, scipy.io, threadpoolctl
+scipy.io.mminfo(path := path + '/matrix.mtx.gz')  # loads the reader, so that it can be limited
+threadpoolctl.threadpool_limits(int(os.environ['OMP_NUM_THREADS']))
+scipy.io.mmread(path); arrays = []"""
 OPENING = {
     ".h5ad": "import h5py; arrays = h5py.File(path)['X'].values()",
     ".h5": "import h5py; arrays = [h5py.File(path)['matrix'][one] for one in ('data', 'indices')]",
     ".loom": "import h5py; arrays = [h5py.File(path)['matrix']]",
     ".zarr": "import zarr; arrays = zarr.open_group(path, mode='r')['X'].array_values()",
-    "": "import scipy.io; scipy.io.mmread(path + '/matrix.mtx.gz'); arrays = []",
+    "": MATRIX_MARKET,
 }
 
 

@@ -9,8 +9,10 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
 from scipy import sparse
 from scipy.io import mmwrite
+from threadpoolctl import threadpool_info
 from tissue import even, tissue
 
 import annobench
@@ -327,3 +329,39 @@ def test_a_matrix_market_file_that_is_cut_short(tmp_path):
     (tmp_path / "matrix.mtx.gz").write_bytes(gzip.compress(b"".join(lines[:-5]), 1))
     with pytest.raises(InputError, match="cut short"):
         sampled_names(tmp_path)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("last_ends", [0, 1, 3])
+def test_a_matrix_market_file_reads_the_same_wherever_its_pieces_end(
+    tmp_path, monkeypatch, line_end, last_ends
+):
+    lines = [
+        "%%MatrixMarket matrix coordinate integer general",
+        "3 2 3",
+        "1 1 12",
+        "3 1 4",
+        "2 2 7",
+    ]
+    path = tmp_path / "matrix.mtx"
+    path.write_bytes((line_end.join(lines) + line_end * last_ends).encode())
+    var, obs = pd.DataFrame(index=["A", "B", "C"]), pd.DataFrame(index=["x", "y"])
+    for size in range(1, 26):
+        monkeypatch.setattr(matrix_market, "PIECE_BYTES", size)
+        matrix = matrix_market.matrix_market_cells(path, var, obs).matrices["X"]
+        assert matrix.read(slice(0, 2)).toarray().tolist() == [[12, 0, 4], [0, 7, 0]]
+
+
+def test_a_matrix_market_file_is_parsed_on_the_threads_that_are_allowed(tmp_path, monkeypatch):
+    allowed, parse = set(), scipy.io.mmread
+
+    def watched(file):
+        allowed.update(
+            one["num_threads"] for one in threadpool_info() if one["user_api"] == "scipy"
+        )
+        return parse(file)
+
+    monkeypatch.setattr(scipy.io, "mmread", watched)
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
+    sampled_names(mtx("csc")(tmp_path))
+    assert allowed == {1}

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from isal import igzip, igzip_threaded
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from annobench.errors import InputError
 from annobench.genes.names import is_gene
@@ -60,16 +61,20 @@ def _opened(path: Path) -> IO[bytes]:
 def _parsed(file: IO[bytes]) -> sparse.coo_matrix:
     from scipy.io import mmread
 
-    return sparse.coo_matrix(mmread(file), dtype=np.float32)
+    with threadpool_limits(thread_count(), user_api="scipy"):  # or it takes every core
+        return sparse.coo_matrix(mmread(file), dtype=np.float32)
 
 
 def _pieces(file: IO[bytes], header: bytes, n_stored: int) -> Iterator[sparse.coo_matrix]:
     """Each is parsed as a file of its own."""
     n_read = 0
-    while text := (file.read(PIECE_BYTES) + file.readline()).strip():
+    while text := file.read(PIECE_BYTES).lstrip():
+        if not (rest_of_line := file.readline().rstrip()):
+            text = text.rstrip()  # only then, as it copies
         is_end = np.frombuffer(text, np.uint8) == ord("\n")
         n_read += (n_lines := int(np.count_nonzero(is_end)) + 1)
-        yield _parsed(io.BytesIO(b"".join([header, b" %d\n" % n_lines, text, b"\n"])))
+        parts = [header, b" %d\n" % n_lines, text, rest_of_line, b"\n"]
+        yield _parsed(io.BytesIO(b"".join(parts)))
     if n_read != n_stored:
         raise InputError(f"it has {n_read:,} entries, and says {n_stored:,}. Is it cut short?")
 
