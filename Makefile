@@ -31,7 +31,7 @@ test: setup .venv/docs
 	@$(MAKE) --no-print-directory test-newest
 
 # Labelling and the smoke study once more, with the newest packages or the oldest that we allow.
-AGAIN := tests/annotation tests/data_layer/test_stored_forms.py tests/workflow/test_distribution.py::test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r
+AGAIN := tests/workflow/test_distribution.py::test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r tests/annotation tests/data_layer/test_stored_forms.py
 test-newest: RESOLUTION := highest
 test-newest: ALSO := dask
 test-newest: BASE = $(if $(MICROMAMBA),.venv/python-3.13/bin,$(BIN))/python
