@@ -22,10 +22,10 @@ class Aligned(ExperimentSpec):
         return 1
 
     def tasks(self, case: Case) -> Iterator[Task]:
-        from annobench.methods.rbridge.packages import r_versions
+        from annobench.methods.rbridge.packages import usable_version
 
-        if not r_versions(["Seurat"])["Seurat"]:
-            reason = "alignment needs R and Seurat: `make setup` installs them"
+        if not usable_version("Seurat"):
+            reason = "alignment needs R, Seurat and rpy2: `make setup` installs them"
             yield Task("", case.query, case.reference, skip=("not_installed", reason))
             return
         from annobench.bench.store import write_cells

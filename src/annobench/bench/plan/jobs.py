@@ -35,7 +35,7 @@ from annobench.methods.installed import (
     named_files,
     source_file,
 )
-from annobench.methods.rbridge.packages import r_versions
+from annobench.methods.rbridge.packages import usable_version
 from annobench.methods.record import MethodSpec
 from annobench.support.hashes import content_hash, file_state
 from annobench.support.naming import digest, slug
@@ -160,14 +160,14 @@ class Plan:
         if self.study.simulator != "auto":
             return self.study.simulator
         fits = self.study.simulations[name].most_entries <= MOST_SPLATTER_ENTRIES
-        return "splatter" if fits and _r_version("splatter") else "python"
+        return "splatter" if fits and usable_version("splatter") else "python"
 
     def _simulated_cases(self, name: str) -> Iterator[CaseFiles]:
         simulation, simulator = self.study.simulations[name], self._simulator(name)
-        package = _r_version("splatter") if simulator == "splatter" else ""
+        package = usable_version("splatter") if simulator == "splatter" else ""
         if package is None:
             self.problems.append(
-                f"simulator: the R package splatter is not installed; {GET_R}, then run "
+                f"simulator: splatter needs its R package and rpy2; {GET_R}, then run "
                 "`make originals`, or set simulator: python"
             )
         options = simulation.model_dump(include={"apart", "min_genes", "min_cells"})
@@ -203,7 +203,7 @@ class Plan:
             seed=self.study.seed,
         )
         code, sources = self._code("annobench.bench.tasks.build", type(experiment).__module__)
-        decided_by = tasks.model_dump(), code, [*map(_r_version, experiment.r_packages)]
+        decided_by = tasks.model_dump(), code, [*map(usable_version, experiment.r_packages)]
         key = f"{slug(batch.experiment)}/{slug(batch.source)}-{digest(decided_by)}"
         self.tasks[key] = Job(
             f"{batch.experiment} on {batch.source}",
@@ -279,8 +279,3 @@ _READERS = {
 
 def fingerprint(code: Code) -> str:
     return digest(code.digest, software_digest(distributions_of(code.modules)))
-
-
-@cache
-def _r_version(package: str) -> str | None:
-    return r_versions([package])[package]

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 # One line for R and one for each name on standard input, empty if there is no such package.
@@ -47,3 +48,16 @@ def r_versions(names: Iterable[str]) -> dict[str, str | None]:
         return dict.fromkeys(keys)
     versions = finished.stdout.splitlines()[-len(keys) :]  # a site's profile may print first
     return {key: version or None for key, version in zip(keys, versions, strict=True)}
+
+
+@cache
+def usable_version(package: str) -> str | None:
+    """None also where Python can't call R, as after a plain `pip install`, which has no rpy2."""
+    version = r_versions([package])[package]
+    return version if version and _starts_from_python() else None
+
+
+@cache
+def _starts_from_python() -> bool:
+    program = "from annobench.methods.rbridge.session import start; start()"
+    return not subprocess.run([sys.executable, "-P", "-c", program], capture_output=True).returncode
