@@ -1,12 +1,28 @@
 """R and its packages are there and rpy2 is not, as after a plain `pip install`."""
 
-import pandas as pd
-from commands import config_file, succeeds
+import pytest
 from r_packages import require_r
-from toy import toy_config
+from toy import run_stages, toy_config
+
+from annobench.bench.config.load import load_study
+from annobench.bench.plan.jobs import Plan
+from annobench.methods.rbridge import packages
 
 
-def test_a_study_leaves_out_what_needs_r_and_takes_it_up_once_rpy2_is_there(tmp_path):
+@pytest.fixture
+def look_again():
+    def forget():
+        packages.usable_version.cache_clear()
+        packages._starts_from_python.cache_clear()
+
+    forget()
+    yield forget
+    forget()
+
+
+def test_a_study_leaves_out_what_needs_r_and_takes_it_up_once_rpy2_is_there(
+    tmp_path, monkeypatch, look_again
+):
     require_r("Seurat")
     hiding, library = tmp_path / "hiding", tmp_path / "library"
     hiding.mkdir()
@@ -18,11 +34,14 @@ def test_a_study_leaves_out_what_needs_r_and_takes_it_up_once_rpy2_is_there(tmp_
         simulations={"tiny": {"splat": {"n_cells": 100, "n_genes": 600, "n_groups": 2}}},
         run={"experiments": ["inter", "aligned"], "pairs": ["toy", "tiny"]},
     )
-    words = ["annobench", "run", "--cores", "1", *config_file(tmp_path, config)]
-    succeeds(tmp_path, *words, PYTHONPATH=str(hiding), R_LIBS=str(library))
-    scores = pd.read_csv(tmp_path / "results/tables/scores.csv").set_index("experiment")
+    with monkeypatch.context() as environment:
+        environment.setenv("PYTHONPATH", str(hiding))
+        environment.setenv("R_LIBS", str(library))
+        scores = run_stages(config)["scores"].set_index("experiment")
     assert scores.loc["inter", "status"].tolist() == ["ok", "ok"]
     assert scores["simulator"].dropna().tolist() == ["python"]
     assert scores.loc["aligned", "status"] == "not_installed"
     assert "rpy2" in scores.loc["aligned", "reason"]
-    assert "Making the tasks of aligned/toy" in succeeds(tmp_path, *words, "--dry-run")
+    look_again()
+    jobs = Plan(load_study(config)).tasks.values()
+    assert "aligned on toy" in [job.title for job in jobs if not job.output.exists()]

@@ -25,7 +25,9 @@ class Aligned(ExperimentSpec):
         from annobench.methods.rbridge.packages import usable_version
 
         if not usable_version("Seurat"):
-            reason = "alignment needs R, Seurat and rpy2: `make setup` installs them"
+            reason = (
+                "alignment needs R, Seurat and rpy2: run `make setup`, or see docs/installing.md"
+            )
             yield Task("", case.query, case.reference, skip=("not_installed", reason))
             return
         from annobench.bench.store import write_cells
