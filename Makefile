@@ -26,9 +26,8 @@ originals: setup
 	$(BIN)/python -m annobench.methods.rbridge.originals envs/r-packages.tsv $(R_REPOSITORIES)
 
 test: setup .venv/docs
-	@$(MAKE) --no-print-directory --jobs 3 --output-sync lint docs .venv/league-files $(PYTHON_3_13)
+	@$(MAKE) --no-print-directory --jobs 3 --output-sync lint docs .venv/league-files
 	$(BIN)/$(PYTEST)
-	@$(MAKE) --no-print-directory test-newest
 
 # Labelling and the smoke study once more, with the newest packages or the oldest that we allow.
 AGAIN := tests/workflow/test_distribution.py::test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r tests/annotation tests/data_layer/test_stored_forms.py
@@ -49,7 +48,8 @@ test-newest test-oldest: .venv/installed
 
 # Two pairs from the package index, on which a test follows the league's walk-through.
 .venv/league-files: | .venv/installed
-	-$(BIN)/annobench fetch --configfile config/league.yaml tests/workflow/two-pairs.yaml --to $@
+	$(BIN)/annobench fetch --configfile config/league.yaml tests/workflow/two-pairs.yaml --to $@.partial
+	mv $@.partial $@
 
 # Runs the league, and publishes its scores and its picture.
 league: setup

@@ -17,7 +17,8 @@ from anndata import AnnData
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from annobench.annotation.preparing import Prepared, prepare
+from annobench.annotation.prepared import Prepared
+from annobench.annotation.preparing import Needs, prepare
 from annobench.cli.options import study_from
 from annobench.io.blocks import CountBlocks
 from annobench.io.load import load_dataset
@@ -50,7 +51,8 @@ def league_pairs(
 
 
 def prepared_pair(reference: AnnData, query: AnnData) -> Prepared:
-    return prepare(built_in_methods()["adaptive"], reference, None, CountBlocks.of_counts(query))
+    needs = Needs.of(built_in_methods()["adaptive"], query.n_obs, has_markers=False)
+    return prepare(needs, reference, None, CountBlocks.of_counts(query))
 
 
 def tasks(reference: AnnData, query: AnnData) -> Iterator[tuple[str, AnnData, AnnData]]:

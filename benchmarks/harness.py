@@ -2,8 +2,8 @@
 
     python benchmarks/harness.py
 
-Twelve five-fold experiments of five methods make 300 runs in 60 jobs, the size of job that `intra`
-has. Snakemake, reading, start-up, isolation, storing and scoring all count.
+Twelve five-fold experiments of five methods make 300 runs in twelve jobs.
+Snakemake, reading, start-up, isolation, storing and scoring all count.
 """
 
 from pathlib import Path

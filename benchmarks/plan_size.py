@@ -21,7 +21,7 @@ from annobench.bench.evaluate.tabulate import tabulate
 from annobench.bench.plan.jobs import Plan
 from annobench.bench.plan.manifest import manifest
 from annobench.bench.plan.records import read_records, write_records
-from annobench.bench.stages.job import run_stage
+from annobench.bench.stages import run_stage
 from annobench.project import SNAKEFILE
 
 METHODS = {
@@ -43,18 +43,14 @@ def prepare(folder: Path, n_datasets: int) -> Plan:
     }
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     plan, log = Plan(load_study(config)), folder / "log"
-    for stage, jobs in (("dataset", plan.datasets), ("tasks", plan.tasks)):
-        for job in jobs.values():
-            run_stage(stage, job.order, job.output, log)
-    first = {}
-    for key, job in plan.predictions.items():
-        _, source, method, _ = key.split("/")
-        if method not in first:
-            run_stage("predict", job.order, job.output, log)
-            first[method] = read_records(job.output)
-        write_records(
-            [one.model_copy(update={"dataset": source}) for one in first[method]], job.output
-        )
+    for job in plan.datasets.values():
+        run_stage("dataset", job.json(), job.output, log)
+    first = next(iter(plan.predictions.values()))
+    run_stage("predict", first.json(), first.output, log)
+    records = read_records(first.output)
+    for job in plan.predictions.values():
+        own = [one.model_copy(update={"dataset": job.order.cases[0].source}) for one in records]
+        write_records(own, job.output, tasks=[], drawn={})
     return plan
 
 

@@ -64,6 +64,12 @@ def child_holds(reference, query, megabytes, seconds):
     return plain(reference, query)
 
 
+def wipes_its_input(reference, query):
+    for cells in (reference, query):
+        cells.X.data[:] = 0
+    return plain(reference, query)
+
+
 def leaves_a_child(reference, query, pid_file, then_sleep=0):
     child = subprocess.Popen(["sleep", "600"], start_new_session=True)
     Path(pid_file).write_text(str(child.pid))
@@ -76,13 +82,16 @@ def guesses_untidily(reference, query, seed, calls):
     with Path(calls).open("a") as stream:
         stream.write(f"{zlib.crc32(query.X.data.tobytes())}\n")
     subprocess.Popen(["sleep", "600"], start_new_session=True)
-    time.sleep(0.3)
+    if len(Path(calls).read_text().split()) >= float(os.environ.get("HANG_FROM_CALL", "inf")):
+        Path("hanging").write_text("")
+        time.sleep(600)
+    time.sleep(0.1)
     return np.random.default_rng(seed).choice(reference.obs["cell_type"], query.n_obs)
 
 
 def fills_the_scratch_disk(reference, query):
     with suppress(OSError), (Path(tempfile.gettempdir()) / "filler").open("wb") as stream:
-        while True:
+        for _ in range(1000):  # far more than the small disk holds, and no danger to another
             stream.write(bytes(2**16))
     return plain(reference, query)
 

@@ -1,6 +1,9 @@
 """Small made-up datasets, and the workflow's stages without Snakemake."""
 
 import json
+import os
+from pathlib import Path
+from unittest.mock import patch
 
 import anndata
 import numpy as np
@@ -11,9 +14,12 @@ from threadpoolctl import threadpool_limits
 from annobench.bench.config.load import load_study
 from annobench.bench.evaluate.tabulate import tabulate
 from annobench.bench.plan.jobs import Plan
-from annobench.bench.plan.manifest import manifest
+from annobench.bench.plan.manifest import manifest, results_jobs
+from annobench.bench.plan.outdir import claim
+from annobench.bench.plan.progress import RETRY_FAILED
 from annobench.bench.plan.staleness import is_stale
-from annobench.bench.stages.job import run_stage
+from annobench.bench.stages import run_stage
+from annobench.bench.tasks.build import OpenCase
 
 
 def toy_cells(types=("alpha", "beta", "gamma"), per_type=40, n_genes=300, seed=0):
@@ -46,15 +52,39 @@ def toy_config(folder, **changes):
     } | changes
 
 
+def run_jobs(plan, stages, retry_failed=False):
+    """Runs the jobs whose output is stale, in this process."""
+    # A fork hangs in OpenMP's threads if an earlier test has started them.
+    with threadpool_limits(1), patch.dict(os.environ, {RETRY_FAILED: "1"} if retry_failed else {}):
+        for stage, jobs in stages.items():
+            for key, job in jobs.items():
+                if is_stale(job, retry_failed):
+                    log = plan.outdir / "logs" / stage / f"{key}.log"
+                    run_stage(stage, job.json(), job.output, log)
+
+
 def run_stages(config, retry_failed=False):
-    """Runs the jobs whose output is stale, in this process, and returns the tables."""
+    """Runs a study's methods, and returns its tables without storing them."""
     plan = Plan(load_study(config))
-    stages = {"dataset": plan.datasets, "tasks": plan.tasks, "predict": plan.predictions}
-    for stage, jobs in (stages | {"analysis": plan.analyses}).items():
-        for key, job in jobs.items():
-            if is_stale(job, retry_failed):
-                order = type(job.order).model_validate(json.loads(job.json))
-                # A fork hangs in OpenMP's threads if an earlier test has started them.
-                with threadpool_limits(1):
-                    run_stage(stage, order, job.output, plan.outdir / "logs" / stage / f"{key}.log")
+    run_jobs(plan, plan.stages, retry_failed)
     return tabulate(json.loads(manifest(plan)), plan.outdir)
+
+
+def run_study(config, until="report", configfiles=()):
+    """All that Snakemake would run."""
+    plan = Plan(load_study(config)).checked()
+    last = {stage: {stage: job} for stage, job in results_jobs(plan, configfiles).items()}
+    lock = claim(plan.outdir)
+    try:
+        run_jobs(plan, plan.stages | dict([*last.items()][: [*last].index(until) + 1]))
+    finally:
+        lock.release()
+
+
+def first_tasks(config):
+    """The tasks of a study's first experiment on its first case."""
+    plan = Plan(load_study(config))
+    run_jobs(plan, {"dataset": plan.datasets})
+    batch = plan.batches[0]
+    case = OpenCase(plan.cases(batch)[0], plan.outdir, Path("work/changed"))
+    return case.tasks(plan.tasks_order(batch))

@@ -23,4 +23,4 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: envs/requirements.txt
-      - run: make test
+      - run: make test test-newest

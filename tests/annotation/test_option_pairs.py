@@ -26,11 +26,11 @@ SOURCES = {
 OF_REFERENCES = {
     "label": ["family", "cell_type"],
     "rename_labels": "renames.csv",
-    "reference_layer": "counts",
+    "reference_layer": "mine",
     "reference_sample": "donor",
 }
 OF_QUERIES = {
-    **{"sample": "donor", "condition": "drug", "clusters": "leiden", "layer": "counts"},
+    **{"sample": "donor", "condition": "drug", "clusters": "leiden", "layer": "mine"},
     **{"orientation": "cells_by_genes", "seed": 3, "report": "r.html", "config": "config.yaml"},
 }
 OUTPUTS = [
@@ -47,8 +47,15 @@ def cells(seed):
     made.obs["family"] = made.obs["cell_type"].map({"A": "AB", "B": "AB", "C": "C"})
     made.obs["leiden"] = made.obs["cell_type"].astype("category").cat.codes
     made.obs["donor"], made.obs["drug"] = np.resize([*"xyz"], 60), np.resize([0, 1], 60)
-    made.layers["counts"] = made.X.copy()
+    # Only a call that heeds the layer gets the types right: X has each cell's neighbour type.
+    made.layers["mine"], made.X = made.X, made.X[np.roll(np.arange(60), 20)]
     return made
+
+
+def types_of(seed, options):
+    names = cells(seed).obs["cell_type"].to_numpy(object)
+    is_renamed = "rename_labels" in options and "markers" not in options  # those name their types
+    return np.where((names == "A") & is_renamed, "Alpha", names)
 
 
 @pytest.fixture(autouse=True)
@@ -56,13 +63,13 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for seed, name in enumerate(["reference", "second", "query"]):
         cells(seed).write_h5ad(f"{name}.h5ad")
-    lists = markers_of(cells(0), 8).items()
+    lists = markers_of(tissue(even(20, "ABC"), seed=0)[:, :400].copy(), 8).items()
     rows = [(name, gene, "Human", "Blood") for name, genes in lists for gene in genes]
     pd.DataFrame(rows, columns=["cell_type", "gene", "species", "tissue"]).to_csv("markers.csv")
-    (tmp_path / "renames.csv").write_text("cluster,label\nA,A\n")
+    (tmp_path / "renames.csv").write_text("cluster,label\nA,Alpha\n")
     mine = {"sklearn": "sklearn.linear_model.RidgeClassifier"}
     (tmp_path / "config.yaml").write_text(yaml.safe_dump({"methods": {"mine": mine}}))
-    annobench.train("reference.h5ad").save("given.model")
+    annobench.train("reference.h5ad", layer="mine").save("given.model")
 
 
 def through(way, command, options):
@@ -107,7 +114,7 @@ def test_all_options_of_annotate_together(tmp_path, way, source):
             labels = anndata.read_h5ad("o.h5ad").obs["label"]
         else:
             labels = pd.read_csv("o/query.csv" if options["out"] == "o" else "o.csv").iloc[:, 1]
-        assert (labels.to_numpy(object) == cells(2).obs["cell_type"].to_numpy()).mean() > 0.9
+        assert (labels.to_numpy(object) == types_of(2, options)).mean() > 0.9
     assert "120 cells in" in (tmp_path / "r.html").read_text()
 
 
@@ -120,7 +127,14 @@ def test_each_pair_of_options_of_train(way):
             name: options[name] for name in pair
         }
         through(way, "train", chosen)
-        assert annobench.load_model("m").types == [*"ABC"]
+        model = annobench.load_model("m")
+        assert model.types == sorted(set(types_of(0, chosen)))
+        own = model.cells[model.cells.obs["cell_type"] == "B"].X.mean(axis=0).A1
+        file = cells(0)[20:40]
+        in_layer, in_x = (
+            np.corrcoef(own, one.mean(axis=0).A1)[0, 1] for one in (file.layers["mine"], file.X)
+        )
+        assert (in_layer > in_x) == ("reference_layer" in chosen)
 
 
 @pytest.mark.parametrize("way", ["library", "command"])

@@ -1,6 +1,7 @@
 """A change asks for the jobs that it touches, and for no others."""
 
 import os
+import sys
 
 import pytest
 from toy import toy_cells, toy_config
@@ -9,17 +10,20 @@ from annobench.bench.config.load import load_study
 from annobench.bench.config.study import Study
 from annobench.bench.plan.jobs import Plan
 from annobench.io.sources import DatasetSpec
+from annobench.methods.installed import code_of
+from annobench.methods.record import built_in_methods
 from annobench.support import source_code as code
 from annobench.support import versions
 
 
 def jobs(config):
+    """The data to prepare, and each method on its data. Other runs are reused by their content."""
     plan = Plan(load_study(config))
-    return {
-        key: job.title
-        for stage in (plan.datasets, plan.tasks, plan.predictions)
-        for key, job in stage.items()
-    }
+    found = {key: job.title for key, job in plan.datasets.items()}
+    for job in plan.predictions.values():
+        for method in job.order.methods:
+            found[method.journal, method.fingerprint, *job.inputs] = f"{method.name}: {job.title}"
+    return found
 
 
 def new_jobs(before, config):
@@ -40,8 +44,9 @@ def config(tmp_path):
 
 
 def test_no_change_asks_for_nothing(config, tmp_path):
-    before = jobs(config)
+    before, keys = jobs(config), Plan(load_study(config)).predictions.keys()
     (tmp_path / "one.h5ad").touch()
+    assert Plan(load_study(config)).predictions.keys() == keys
     assert not new_jobs(before, config)
 
 
@@ -55,7 +60,7 @@ def test_a_new_pair_runs_alone(config):
     before = jobs(config)
     config["pairs"]["back"] = {"reference": "two", "query": "one"}
     added = new_jobs(before, config)
-    assert len(added) == 5
+    assert len(added) == 4
     assert all(title.endswith("on back") for title in added)
 
 
@@ -134,3 +139,43 @@ def test_a_dataset_edited_in_place_is_noticed(config, tmp_path):
     toy_cells(seed=7).write_h5ad(path)
     os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
     assert new_jobs(before, config) == set(before.values()) - {"one"}
+
+
+def test_no_reader_of_files_is_part_of_a_methods_code():
+    files = {*code.our_code("annobench.bench.runner.attempt").files}
+    for spec in built_in_methods().values():
+        files |= code_of(spec).files
+    assert {file.name for file in files if file.parent.name == "io"} == {
+        *("__init__.py", "columns.py", "compiled.py", "sampling.py", "transforms.py", "values.py")
+    }
+
+
+def test_a_job_has_one_level_and_the_methods_that_share_their_environment_and_resources(tmp_path):
+    series = {"levels": {"few": {"n_cells": 50}, "many": {"n_cells": 500}}, "seeds": [1, 2, 3]}
+    methods = {
+        "wide": {"method": "svm", "threads": 2},
+        "apart": {"command": "true {output}", "env": sys.prefix},
+    }
+    config = toy_config(
+        tmp_path,
+        simulator="python",
+        simulations={"series": series},
+        methods=methods,
+        experiments={"rare": {"kind": "rare", "levels": [2], "pairs": ["series"]}},
+        run={
+            "experiments": ["inter", "rare"],
+            "pairs": ["series"],
+            "methods": [*methods, "svm", "cp-py"],
+        },
+    )
+    plan = Plan(load_study(config))
+    found = [
+        (job.title, len(job.order.cases), sorted({one.name for one in job.order.methods}))
+        for job in plan.predictions.values()
+    ]
+    assert found == [
+        (f"inter, rare on series {level}", 3, names)
+        for level in ("few", "many")
+        for names in (["wide"], ["apart"], ["cp-py", "svm"])
+    ]
+    assert not plan.datasets

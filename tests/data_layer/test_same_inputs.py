@@ -5,13 +5,7 @@ import pandas as pd
 import pytest
 from anndata import AnnData, concat
 from scipy import sparse
-from toy import toy_cells, toy_config
-
-from annobench.bench.config.load import load_study
-from annobench.bench.plan.jobs import Plan
-from annobench.bench.stages import dataset, tasks
-from annobench.bench.tasks.inputs import load_inputs
-from annobench.bench.tasks.task import TaskSet
+from toy import first_tasks, toy_cells, toy_config
 
 
 def ensembl_ids_with_symbols(cells):
@@ -76,12 +70,8 @@ def what_methods_get(folder, change):
     cells = toy_cells(seed=1)
     changed = change(cells)
     (cells if changed is None else changed).write_h5ad(folder / "two.h5ad")
-    plan, log = Plan(load_study(toy_config(folder))), folder / "log"
-    for job in plan.datasets.values():
-        dataset.run(job.order, job.output, log)
-    (job,) = plan.tasks.values()
-    tasks.run(job.order, job.output, log)
-    return load_inputs(TaskSet.read(job.output).tasks[0], plan.outdir)
+    made = first_tasks(toy_config(folder))
+    return made.load(*made.tasks)[1]
 
 
 @pytest.mark.parametrize(

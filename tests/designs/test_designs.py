@@ -6,14 +6,13 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from toy import run_stages, toy_cells, toy_config
+from toy import first_tasks, run_stages, toy_cells, toy_config
 
 from annobench.bench import designs
 from annobench.bench.config.experiments import kinds
 from annobench.bench.config.load import load_study
 from annobench.bench.plan.selection import batches, expected_tasks
-from annobench.bench.tasks.inputs import load_inputs
-from annobench.bench.tasks.task import TaskSet
+from annobench.bench.tasks.inputs import View, load_inputs
 from annobench.errors import InputError
 from annobench.methods.steps.expression import log_normalised
 from annobench.methods.steps.markers import top_markers
@@ -133,10 +132,14 @@ def test_a_simulated_query_holds_the_references_cells_unless_apart(tmp_path, apa
     assert list(scores["reference_cells"]) == list(scores["query_cells"]) == [60]
 
 
+def tasks_of(folder, design):
+    config = toy_config(folder, experiments={"mine": design}, run={"experiments": ["mine"]})
+    return first_tasks(config)
+
+
 def inputs_of(folder, design):
-    run(folder, design, ["majority"])
-    (made,) = (folder / "results").glob("work/tasks/mine/*/tasks.json")
-    return [load_inputs(task, folder / "results") for task in TaskSet.read(made.parent).tasks]
+    made = tasks_of(folder, design)
+    return [made.load(task)[1] for task in made.tasks]
 
 
 def test_genes_dropped_after_normalising_leave_the_others_values_as_they_were(tmp_path):
@@ -152,12 +155,11 @@ def test_genes_dropped_after_normalising_leave_the_others_values_as_they_were(tm
 
 def test_a_tool_that_normalises_again_gets_the_cut_counts_alone(tmp_path):
     design = {"kind": "genes", "levels": [100], "drop": "after_normalising"}
-    run(tmp_path, design | {"normalised_again": ["seurat"]}, ["majority"])
-    (made,) = (tmp_path / "results").glob("work/tasks/mine/*/tasks.json")
-    (task,) = TaskSet.read(made.parent).tasks
+    made = tasks_of(tmp_path, design | {"normalised_again": ["seurat"]})
+    task, _ = made.load(*made.tasks)
     methods = load_study({}).methods
     queries = [
-        load_inputs(task, tmp_path / "results", methods[name]).query
+        load_inputs(task, made.case.store, View.of(task, methods[name], seed=1)).query
         for name in ("seurat-py", "cp-py")
     ]
     # For the others, one more column holds the counts of the genes that were dropped.

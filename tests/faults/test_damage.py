@@ -5,10 +5,11 @@ import shutil
 import h5py
 import pandas as pd
 import pytest
-from commands import BIN, config_file, on_a_small_disk, repeatable_scores, succeeds
+from commands import BIN, config_file, on_a_small_disk, repeatable_scores
 from misbehaving import method
-from toy import run_stages, toy_config
+from toy import run_stages, run_study, toy_config
 
+from annobench.bench.config.experiments import design_of
 from annobench.bench.config.load import load_study
 from annobench.bench.plan.jobs import Plan
 from annobench.errors import InputError
@@ -61,7 +62,7 @@ def change_one_count(path):
     "pattern",
     [
         *("work/datasets/two-*/cells.h5ad", "work/datasets/two-*/summary.json"),
-        *("work/tasks/*/*/tasks.json", "predictions/*/*/*/*.json", "predictions/*/*/*/*.csv.gz"),
+        *("predictions/*.json", "predictions/*/*/*/*.csv.gz"),
     ],
 )
 def test_a_file_that_was_cut_short_is_made_again(tmp_path, pattern):
@@ -69,9 +70,21 @@ def test_a_file_that_was_cut_short_is_made_again(tmp_path, pattern):
     before = run_stages(config)["scores"]["accuracy"][0]
     for path in (paths := list((tmp_path / "results").glob(pattern))):
         cut_short(path)
-    config["run"]["methods"].append("majority")
     assert paths
+    assert run_stages(config)["scores"]["accuracy"].item() == before
+    config["run"]["methods"].append("majority")
     assert list(run_stages(config)["scores"]["accuracy"]) == [before, 1 / 3]
+
+
+def test_kept_tasks_that_were_cut_short_are_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(design_of("depth"), "costly", True)
+    config = toy_config(tmp_path, run={"experiments": ["depth"], "methods": ["cp-py"]})
+    before = run_stages(config)["scores"]
+    for pattern in ("tasks.json", "*/*.h5ad"):
+        cut_short(path := next(tmp_path.glob(f"results/work/tasks/*/*/{pattern}")))
+        size = path.stat().st_size
+        pd.testing.assert_frame_equal(run_stages(config)["scores"], before)
+        assert path.stat().st_size > size
 
 
 def test_a_dataset_with_a_changed_count_is_made_again(tmp_path):
@@ -98,23 +111,22 @@ def test_a_damaged_hash_or_journal_is_passed_over(tmp_path, monkeypatch):
     before = run_stages(config)["scores"]
     for memo in (tmp_path / "cache" / "hashes").iterdir():
         memo.write_bytes(b"\xff" * 64)
-    (journal,) = tmp_path.glob("results/predictions/**/journal.jsonl")
+    (journal,) = tmp_path.glob("results/predictions/**/journal*.jsonl")
     cut_short(journal)
-    next(journal.parent.glob("*.json")).unlink()
+    next(tmp_path.glob("results/predictions/*.json")).unlink()
     after = run_stages(config)["scores"]
     assert list(after["predictions"]) == list(before["predictions"])
     assert list(after["wall_s"] == before["wall_s"]) == [True, True, False, False, False]
 
 
 def test_deleting_the_prepared_data_redoes_no_run(tmp_path):
-    words = ["annobench", "run", "--cores", "2", "results/tables/scores.csv"]
-    words += config_file(tmp_path, toy_config(tmp_path, outdir="results"))
-    succeeds(tmp_path, *words)
+    config = toy_config(tmp_path)
+    run_study(config, until="tables")
     scores = tmp_path / "results" / "tables" / "scores.csv"
     before = pd.read_csv(scores)
     shutil.rmtree(tmp_path / "results" / "work")
     scores.unlink()
-    succeeds(tmp_path, *words)
+    run_study(config, until="tables")
     pd.testing.assert_frame_equal(pd.read_csv(scores), before)
 
 

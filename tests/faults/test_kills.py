@@ -7,14 +7,14 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import chdir
 
 import pandas as pd
-import psutil
 import pytest
 from commands import BIN, command, config_file, repeatable_scores, succeeds
 from misbehaving import method
-from toy import toy_config
+from processes import eventually, processes_in, start_in_a_fork
+from toy import run_study, toy_config
 
 from annobench.bench.plan.journal import noted_runs
 
@@ -34,117 +34,108 @@ WAYS = {
 # miss whole stages. There are seven, so that each meets another way of killing every time.
 STAGES = [
     "results/predictions/*/*/untidy/fold-1*.gz",
-    "results/logs/datasets/*",
+    "results/logs/dataset/*",
     "results/predictions/*/*/untidy/fold-4*.gz",
     "results/tables/scores.csv",
-    "results/logs/tasks/*/*",
-    "results/logs/tables.log",
-    ".snakemake",
+    "results/logs/predict/*",
+    "results/logs/tables/*",
+    "results/.lock",
 ]
 
 
 def study(folder, untidy=None):
-    """The one command that starts the study, and finishes it."""
-    config = toy_config(
+    return toy_config(
         folder,
         methods={"untidy": untidy or method("guesses_untidily", calls="calls")},
         experiments={"intra": {"kind": "folds", "reruns": 0}},
         run={"experiments": ["intra"], "datasets": ["one"], "methods": ["untidy", "random"]},
     )
-    return ["annobench", "run", "--cores", "2", *config_file(folder, config)]
-
-
-def start(folder, words):
-    return subprocess.Popen(
-        [BIN / words[0], *words[1:]],
-        cwd=folder,
-        env=os.environ | {"STUDY": str(folder)},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-
-
-def processes_of(folder):
-    found = []
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            if process.environ().get("STUDY") == str(folder):
-                found.append(process.cmdline())
-    return found
-
-
-def eventually(condition, seconds):
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
 
 
 def finished_runs(folder):
-    folders = folder.glob("results/predictions/*/*/*")
-    return [row for one in folders for row in noted_runs(one)]
+    return [row for one in folder.glob("results/predictions/**/*.jsonl") for row in noted_runs(one)]
 
 
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unbroken")
-    succeeds(folder, *study(folder), "--until", "tables")
+    with chdir(folder := tmp_path_factory.mktemp("unbroken")):
+        run_study(study(folder), until="tables")
     return repeatable_scores(folder / "results")
 
 
-@pytest.mark.parametrize("number", range(KILLS))
-def test_the_same_command_finishes_a_killed_run(tmp_path, unbroken, number):
-    scores, stage = unbroken, STAGES[number % len(STAGES)]
-    way, kill = [*WAYS.items()][number % len(WAYS)]
-    words = study(tmp_path)
-    workflow = start(tmp_path, words)
-    assert eventually(lambda: any(tmp_path.glob(stage)), 300)
-    time.sleep(random.Random(number).uniform(0, 1))
-    assert workflow.poll() is None
-    kill(workflow.pid)
-    try:
-        workflow.wait(60)
-    finally:
-        workflow.kill()
-    assert eventually(lambda: not processes_of(tmp_path), 20), (way, processes_of(tmp_path))
-    before = finished_runs(tmp_path)
-    print(f"{way} after {stage}, with {len(before)} runs finished: exit code {workflow.returncode}")
-
-    succeeds(tmp_path, *words, STUDY=str(tmp_path))
-    pd.testing.assert_frame_equal(repeatable_scores(tmp_path / "results"), scores)
-    after = finished_runs(tmp_path)
+def check_nothing_was_lost(folder, scores, before, kills):
+    pd.testing.assert_frame_equal(repeatable_scores(folder / "results"), scores)
+    after = finished_runs(folder)
     assert len(after) == len(scores)
     assert all(row in after for row in before)
-    calls = Counter((tmp_path / "calls").read_text().split())
-    assert calls.total() <= len(calls) + 1, "only the run that was cut off may start twice"
-    assert (tmp_path / "results" / "report.html").read_text().rstrip().endswith("</html>")
-    assert not list(tmp_path.glob("results/*/**/.partial-*"))
-    assert not processes_of(tmp_path)
+    calls = Counter((folder / "calls").read_text().split())
+    assert calls.total() <= len(calls) + kills, "only a run that was cut off may start twice"
+    assert (folder / "results" / "report.html").read_text().rstrip().endswith("</html>")
+    assert not list(folder.glob("results/*/**/.partial-*"))
+    assert not processes_in(folder)
 
 
-@pytest.mark.parametrize("when", ["running", "loading"])
-def test_a_second_run_is_refused_and_a_kill_ends_a_methods_children(tmp_path, when):
-    pid_file = tmp_path / "pid"
-    hangs = method("leaves_a_child", pid_file=str(pid_file), then_sleep=600)
-    if when == "loading":
-        (tmp_path / "m.py").write_text(
-            "import pathlib, subprocess, time\n"
-            "subprocess.Popen(['sleep', '600'], start_new_session=True)\n"
-            "pathlib.Path('pid').touch()\n"
-            "time.sleep(600)\n"
+@pytest.mark.parametrize("number", range(KILLS))
+def test_a_study_that_was_killed_in_any_stage_is_finished(tmp_path, unbroken, number):
+    stage, (way, kill) = STAGES[number % len(STAGES)], [*WAYS.items()][number % len(WAYS)]
+    run = start_in_a_fork(tmp_path, config := study(tmp_path))
+    assert eventually(lambda: any(tmp_path.glob(stage)), 300)
+    time.sleep(random.Random(number).uniform(0, 0.3))
+    assert run.is_alive()
+    kill(run.pid)
+    assert eventually(lambda: not run.is_alive(), 60)
+    assert eventually(lambda: not processes_in(tmp_path), 20), (way, processes_in(tmp_path))
+    before = finished_runs(tmp_path)
+    print(f"{way} after {stage}, with {len(before)} runs finished: exit code {run.exitcode}")
+    with chdir(tmp_path):
+        run_study(config)
+    check_nothing_was_lost(tmp_path, unbroken, before, kills=1)
+
+
+def test_the_same_command_finishes_a_run_that_was_killed_in_every_way(tmp_path, unbroken):
+    """Four of the starts finish one more fold. Each then hangs in the next, until it is killed."""
+    words = ["annobench", "run", "--cores", "2", *config_file(tmp_path, study(tmp_path))]
+    for number, (way, kill) in enumerate(WAYS.items()):
+        (hanging := tmp_path / "hanging").unlink(missing_ok=True)
+        workflow = subprocess.Popen(
+            [BIN / words[0], *words[1:]],
+            cwd=tmp_path,
+            env=os.environ | {"HANG_FROM_CALL": str(number + min(number, 4) + 1)},
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
-        hangs = {"python": "m.py:f"}
-    words = study(tmp_path, hangs)
-    workflow = start(tmp_path, words)
+        try:
+            assert eventually(hanging.exists, 120), way
+            assert ["sleep", "600"] in processes_in(tmp_path)
+            if number == 0:
+                second = command(tmp_path, *words)
+                assert second.returncode == 1
+                assert "another run is using" in second.stdout
+            kill(workflow.pid)
+            assert workflow.wait(20)
+        finally:
+            workflow.kill()
+        assert eventually(lambda: not processes_in(tmp_path), 20), (way, processes_in(tmp_path))
+    before = finished_runs(tmp_path)
+    assert len(before) == 8
+    succeeds(tmp_path, *words)
+    check_nothing_was_lost(tmp_path, unbroken, before, kills=len(WAYS))
+
+
+def test_a_kill_ends_the_children_of_a_method_that_is_still_loading(tmp_path):
+    (tmp_path / "m.py").write_text(
+        "import pathlib, subprocess, time\n"
+        "subprocess.Popen(['sleep', '600'], start_new_session=True)\n"
+        "pathlib.Path('pid').touch()\n"
+        "time.sleep(600)\n"
+    )
+    config = study(tmp_path, {"python": "m.py:f"})
+    config["run"]["methods"].reverse()  # so that another method's host is waiting
+    run = start_in_a_fork(tmp_path, config)
     try:
-        assert eventually(pid_file.exists, 120)
-        second = command(tmp_path, *words)
-        assert second.returncode == 1
-        assert "another run is using" in second.stdout
-        assert ["sleep", "600"] in processes_of(tmp_path)
+        assert eventually((tmp_path / "pid").exists, 120)
+        assert ["sleep", "600"] in processes_in(tmp_path)
     finally:
-        workflow.send_signal(signal.SIGKILL if when == "loading" else signal.SIGINT)
-        workflow.wait(60)
-    assert eventually(lambda: not processes_of(tmp_path), 20), processes_of(tmp_path)
+        run.kill()
+    assert eventually(lambda: not processes_in(tmp_path), 20), processes_in(tmp_path)

@@ -5,7 +5,7 @@ from toy import toy_config
 
 from annobench.bench.config.load import load_study
 from annobench.bench.plan.jobs import Plan
-from annobench.bench.plan.resources import Requests
+from annobench.bench.plan.resources import request
 from annobench.errors import InputError
 
 
@@ -43,11 +43,11 @@ def test_a_clusters_requests_follow_the_size_and_exceed_the_limits(tmp_path):
             limits={"timeout_s": 600, "memory_mb": 8000},
         )
         plan = Plan(load_study(config))
-        (dataset,), (prediction,) = plan.datasets.values(), plan.predictions.values()
-        asked = Requests(plan).request
-        return asked(dataset, 1), asked(prediction, 1)
+        (prediction,) = plan.predictions.values()
+        return request(plan, prediction, 1)
 
-    (small, few), (large, many) = requests(100, 1), requests(50_000, 20)
-    assert large["mem_mb"] > 3 * small["mem_mb"]
+    few, many, large = requests(100, 1), requests(100, 20), requests(50_000, 1)
+    # The job that runs the methods also draws their cells, in the memory that they leave it.
+    assert large["mem_mb"] - 8000 > 3 * (few["mem_mb"] - 8000)
     assert few["mem_mb"] > 8000
     assert 10 < few["runtime"] < 200 < many["runtime"]

@@ -6,18 +6,19 @@
 import os
 import random
 import shutil
-import signal
-import subprocess
 import sys
 import time
 from collections import Counter
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 
 import h5py
 import pytest
-from commands import BIN, OF_ONE_RUN, command, config_file, succeeds
-from toy import run_stages, toy_cells
+from commands import OF_ONE_RUN, config_file, succeeds
+from processes import eventually, processes_in, start_in_a_fork
+from toy import run_stages, run_study, toy_cells
 
+from annobench.bench.plan.jobs import Plan
+from annobench.errors import InputError
 from annobench.tables import read_table
 
 METHOD = """
@@ -148,29 +149,36 @@ class Project:
         shutil.rmtree(self.outdir / "work")
 
     def delete_snakemake(self):
-        shutil.rmtree(self.folder / ".snakemake")
+        shutil.rmtree(self.folder / ".snakemake", ignore_errors=True)
 
     def move_outdir(self):
         self.config["outdir"] = self.outdir.rename(self.folder / f"moved{self.next()}").name
 
     def kill(self):
         self.edit_method()
-        words = self.words()
-        run = subprocess.Popen(
-            [BIN / words[0], *words[1:]], cwd=self.folder, stderr=subprocess.DEVNULL
-        )
-        time.sleep(random.Random(self.number).uniform(3, 12))
-        run.send_signal(signal.SIGKILL)
-        run.wait()
-        time.sleep(1)
+        run = start_in_a_fork(self.folder, self.config)
+        run.join(random.Random(self.number).uniform(0.2, 3))
+        run.kill()
+        run.join()
+        assert eventually(lambda: not processes_in(self.folder), 20)
         return {"weighted"}
 
     def run(self, *options):
-        """Gives the methods that were called."""
-        calls = self.folder / "calls"
-        calls.write_text("")
-        succeeds(self.folder, *self.words(*options))
-        return Counter(calls.read_text().split())
+        """Through Snakemake. Gives the methods that were called."""
+        with self.counting() as calls:
+            succeeds(self.folder, *self.words(*options))
+        return calls
+
+    def run_here(self, **changes):
+        with self.counting() as calls, chdir(self.folder):
+            run_study(self.config | changes, configfiles=["my config.yaml"])
+        return calls
+
+    @contextmanager
+    def counting(self):
+        (self.folder / "calls").write_text("")
+        yield (calls := Counter())
+        calls.update((self.folder / "calls").read_text().split())
 
 
 EDITS = [name for name in vars(Project) if name.split("_")[0] in ("edit", "save", "delete", "move")]
@@ -192,7 +200,7 @@ def results_of(outdir):
 @pytest.mark.parametrize("seed", range(SEQUENCES))
 def test_random_edits(tmp_path, seed):
     project, rng = Project(tmp_path), random.Random(seed)
-    assert set(project.run()) == EVERY
+    assert set(project.run_here()) == EVERY
     # Every kind of edit comes once before any comes again.
     pool = [one for _ in range(STEPS) for one in rng.sample([*EDITS, "kill"], len(EDITS) + 1)]
     for step in range(STEPS):
@@ -200,8 +208,8 @@ def test_random_edits(tmp_path, seed):
             pool[6 * step : 6 * step + 6], key=lambda name: name in ("kill", "move_outdir")
         )
         touched = set().union(*(getattr(project, name)() or () for name in dict.fromkeys(edits)))
-        assert set(project.run()) <= touched, edits
-        succeeds(tmp_path, *project.words("--config", "outdir=fresh"))
+        assert set(project.run_here()) <= touched, edits
+        project.run_here(outdir="fresh")
         assert results_of(project.outdir) == results_of(tmp_path / "fresh"), edits
         page = (project.outdir / "report.html").read_text()
         assert f"<dd>{project.config['seed']}</dd>" in page
@@ -209,16 +217,55 @@ def test_random_edits(tmp_path, seed):
         shutil.rmtree(tmp_path / "fresh")
 
 
-def test_forcing_runs_again_and_a_users_own_figure_stays(tmp_path):
+def test_snakemake_runs_what_is_stale_or_forced_and_a_users_own_figure_stays(tmp_path):
     project = Project(tmp_path)
-    project.config["run"]["methods"] = ["plain"]
-    project.run()
+    project.config["run"]["methods"] = ["plain", "weighted"]
+    assert "predict" in succeeds(tmp_path, *project.words("--dry-run"))
+    assert not project.outdir.exists()
+    project.run_here()
     (project.outdir / "figures" / "mine.png").touch()
     assert "Nothing to be done" in succeeds(tmp_path, *project.words())
+
+    # None of these shows in a name or a date, and Snakemake has no record of the jobs.
+    project.edit_weights(), project.delete_table(), project.move_outdir()
+    for path in project.outdir.rglob("*"):
+        os.utime(path, (time.time() + 3600,) * 2)
+    assert not project.run("--dry-run")
+    assert project.run(f"{project.config['outdir']}/tables/scores.csv") == {"weighted": 1}
+    assert (project.outdir / "tables" / "types.csv").exists()
+    # With its record, it passes over an input that is newer but the same.
+    project.edit_weights()
+    assert project.run("--until", "predict") == {"weighted": 1}
+
+    both = {"plain": 1, "weighted": 1}
+    assert project.run("--forcerun", "dataset", "--until", "predict") == both
     assert not project.run("--forcerun", "figures")
-    assert project.run("--forcerun", "tasks", "--until", "predict") == {"plain": 1}
-    assert project.run("--forceall") == {"plain": 1}
+    assert project.run("--forceall", "--until", "tables") == both
     assert (project.outdir / "figures" / "mine.png").exists()
+
+
+def test_an_edit_to_a_reader_runs_only_the_methods_whose_input_it_changes(tmp_path, monkeypatch):
+    project = Project(tmp_path)
+    project.config["run"]["methods"] = ["plain"]
+
+    def after_an_edit():
+        edit, found = project.next(), Plan._find_code
+
+        def edited(plan, *modules):
+            code, sources = found(plan, *modules)
+            has_reader = any(path.endswith("io/text_matrix.py") for path in sources)
+            return f"{code}{edit}" if has_reader else code, sources
+
+        with monkeypatch.context() as patch, project.counting() as calls, chdir(tmp_path):
+            patch.setattr(Plan, "_find_code", edited)
+            run_stages(project.config)
+        return calls
+
+    assert after_an_edit() == {"plain": 1}
+    assert not after_an_edit()
+    assert len([*project.outdir.glob("work/datasets/one-*")]) == 2
+    monkeypatch.setattr("annobench.bench.tasks.inputs._cut", lambda cells, *_: cells[:, 1:].copy())
+    assert after_an_edit() == {"plain": 1}
 
 
 def test_a_method_edited_during_the_run_stores_nothing_under_its_old_name(tmp_path):
@@ -226,9 +273,8 @@ def test_a_method_edited_during_the_run_stores_nothing_under_its_old_name(tmp_pa
     project.config["run"]["methods"] = ["plain"]
     source = (tmp_path / "plain.py").read_text()
     (tmp_path / "plain.py").write_text(f"open(__file__, 'a').write('# edited')\n{source}")
-    result = command(tmp_path, *project.words())
-    assert result.returncode == 1
-    assert "plain.py was changed during the run" in result.stdout
+    with pytest.raises(InputError, match=r"plain\.py was changed during the run"):
+        project.run_here()
     assert not list(project.outdir.glob("predictions/**/*.json*"))
 
 

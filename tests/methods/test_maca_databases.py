@@ -7,8 +7,9 @@ from scipy import sparse
 
 import annobench
 from annobench.annotation.predicting import predict
-from annobench.bench.store import write_cells
-from annobench.bench.tasks.inputs import load_inputs
+from annobench.annotation.preparing import Needs
+from annobench.bench.store import Store, write_cells
+from annobench.bench.tasks.inputs import View, load_inputs
 from annobench.bench.tasks.task import MARKERS_FILE, Side, Task
 from annobench.cli.main import main
 from annobench.errors import InputError
@@ -132,7 +133,7 @@ def test_a_study_gives_the_same_labels_from_a_database(database, tmp_path):
     write_cells(cells, tmp_path / "cells.h5ad")
     write_json(read_markers(database).lists.as_json(), folder / MARKERS_FILE)
     spec, task = built_in_methods()["maca"], Task("task", Side("cells.h5ad"), markers="markers")
-    inputs = load_inputs(task, tmp_path, spec)
+    inputs = load_inputs(task, Store(tmp_path), View(1, Needs.of(spec, cells.n_obs, True)))
     answer = predict(spec, Maca, inputs.prepared, seed=1)
     in_study = pd.Series(answer.labels, inputs.answers["cell"])[cells.obs_names]
     assert list(in_study) == labelled(cells, database)[0] == list(cells.obs["truth"])

@@ -139,9 +139,51 @@ def test_retrying_redoes_only_the_failed_runs(tmp_path, monkeypatch):
 
 
 def test_a_change_of_limits_redoes_only_what_it_touches(tmp_path):
-    methods = {"slow": method("holds", megabytes=1, seconds=3), "quick": method("plain")}
-    before = rows_of(tmp_path, methods, limits={"timeout_s": 2.5})
+    methods = {"slow": method("holds", megabytes=1, seconds=1.5) | {"random": False}, "quick": method("plain")}
+    before = rows_of(tmp_path, methods, limits={"timeout_s": 1})
     after = rows_of(tmp_path, methods, limits={"timeout_s": 600})
     assert list(before["status"]) == ["timeout", "ok"]
     assert list(after["status"]) == ["ok", "ok"]
     assert after.loc["quick", "wall_s"] == before.loc["quick", "wall_s"]
+
+
+def test_a_new_method_reruns_no_other_not_even_one_that_failed(tmp_path):
+    methods = {"bad": method("raises"), "good": method("plain")}
+    before = rows_of(tmp_path, methods)
+    after = rows_of(tmp_path, methods | {"new": method("sorted_table")})
+    assert list(after["status"]) == ["failed", "ok", "ok"]
+    assert list(after["wall_s"][:2]) == list(before["wall_s"])
+
+
+def test_a_method_that_spoils_its_input_spoils_no_other_run(tmp_path):
+    methods = {"vandal": method("wipes_its_input"), "after": method("sorted_table")}
+    assert list(rows_of(tmp_path, methods)["accuracy"]) == [pytest.approx(1 / 3), 1]
+
+
+def test_another_methods_libraries_and_memory_are_not_counted(tmp_path):
+    (tmp_path / "large.py").write_text(
+        "held = b'x' * 400 * 2**20\ndef f(reference, query): return ['alpha'] * len(query)"
+    )
+    methods = {"before": method("plain"), "large": {"python": f"{tmp_path}/large.py:f"}}
+    peaks = rows_of(tmp_path, methods | {"after": method("plain")})["peak_mb"]
+    assert peaks["after"] == pytest.approx(peaks["before"], abs=25)
+    assert peaks["large"] - peaks["before"] == pytest.approx(400, abs=25)
+
+
+@pytest.mark.parametrize("launch", ["forked", "fresh"])
+def test_a_method_gets_the_threads_that_it_asks_for(tmp_path, launch):
+    wide = {"m": method("counts_threads") | {"threads": 2}}
+    design = {"inter": {"kind": "transfer", "launch": launch, "reruns": 0}}
+    tables = run_stages(config_for(tmp_path, wide, experiments=design))
+    assert set(tables["confusion"]["label"]) == {f"{min(2, psutil.cpu_count())} and 2"}
+
+
+def test_reruns_are_spread_over_the_levels_of_a_simulation(tmp_path):
+    levels = {name: {"n_cells": 60 + number} for number, name in enumerate("abc")}
+    series = {"splat": {"n_genes": 400, "n_groups": 2}, "levels": levels, "seeds": [1, 2]}
+    run = {"pairs": ["series"], "methods": ["random"]}
+    tables = run_stages(toy_config(tmp_path, simulations={"series": series}, run=run))
+    assert tables["reruns"][["task", "draw"]].to_numpy().tolist() == [
+        [f"{level}, seed 1", draw] for level, draw in zip("abc", (2, 3, 4), strict=True)
+    ]
+    assert not list(tmp_path.glob("results/**/*.h5ad"))

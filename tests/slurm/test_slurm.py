@@ -44,12 +44,12 @@ def test_the_smoke_workflow_gives_the_local_scores(tmp_path):
     assert list(scores["status"][scores["method"] == "own"]) == ["ok"]
     jobs = submitted(tmp_path)
     rules = {comment.split("_")[1] for comment, *_ in jobs}
-    assert rules == {"dataset", "tasks", "predict", "tables", "figures"}
+    assert rules == {"predict", "timed", "tables", "figures"}
     for comment, _, _, sharing in jobs:
-        assert (sharing == "NO") == comment.startswith("rule_predict_wildcards_scaling"), comment
+        assert (sharing == "NO") == comment.startswith("rule_timed"), comment
 
 
-def test_overruns_are_rows_and_requests_count_the_tasks(tmp_path):
+def test_overruns_are_rows_and_requests_count_the_runs(tmp_path):
     methods = {
         "good": method("plain"),
         "greedy": method("holds", megabytes=1200, seconds=600),
@@ -66,4 +66,4 @@ def test_overruns_are_rows_and_requests_count_the_tasks(tmp_path):
     statuses = repeatable_scores(tmp_path / "results").groupby("method")["status"].agg(set)
     assert statuses.to_dict() == {"good": {"ok"}, "greedy": {"out_of_memory"}, "slow": {"timeout"}}
     requests = {(job[1], job[2]) for job in submitted(tmp_path) if "predict" in job[0]}
-    assert requests == {("3101M", "17:00")}  # for three tasks; one would get 16 minutes
+    assert requests == {("3104M", "17:00")}  # for loading and running three methods

@@ -1,13 +1,9 @@
 """What a job asks of a cluster."""
 
-from pathlib import Path
+import re
 
-from snakemake.api import SnakemakeApi
-from snakemake.resources import Resources
-from snakemake.settings.types import ConfigSettings, OutputSettings, ResourceSettings
+from commands import config_file, succeeds
 from toy import toy_config
-
-from annobench.project import SNAKEFILE
 
 
 def test_a_sites_slurm_extra_stays_and_threads_and_gpus_are_asked_for(tmp_path):
@@ -17,17 +13,12 @@ def test_a_sites_slurm_extra_stays_and_threads_and_gpus_are_asked_for(tmp_path):
         experiments={"timed": {"kind": "transfer", "launch": "fresh", "methods": ["majority"]}},
         run={"experiments": ["inter", "timed"], "methods": ["big"]},
     )
-    site = Resources.parse(["slurm_extra='--qos=long'"], allow_expressions=True)
-    with SnakemakeApi(OutputSettings()) as api:
-        workflow = api.workflow(
-            ResourceSettings(cores=4, default_resources=site),
-            ConfigSettings(config=config),
-            snakefile=Path(SNAKEFILE),
-            workdir=tmp_path,
-        )
-        workflow.dag().summary()
-        jobs = [job for job in workflow._workflow.dag.jobs if job.rule.name == "predict"]
-        asked = {job.wildcards.key.split("/")[0]: job.resources for job in jobs}
-    assert asked["inter"].slurm_extra == "--qos=long"
-    assert asked["timed"].slurm_extra == "--qos=long --exclusive"
-    assert (asked["inter"]["_cores"], asked["inter"].gpu, asked["timed"].get("gpu")) == (2, 1, None)
+    words = ["--dry-run", "--cores", "4", "--default-resources", "slurm_extra='--qos=long'"]
+    shown = succeeds(tmp_path, "annobench", "run", *words, *config_file(tmp_path, config))
+    jobs = dict(re.findall(r"^rule (predict|timed):\n((?:    [^\n]*\n)+)", shown, re.MULTILINE))
+    asked = {rule: dict(re.findall(r"(\w+)(?:=|: (?=\d))([^,\n]+)", jobs[rule])) for rule in jobs}
+    assert asked["predict"]["slurm_extra"] == "--qos=long"
+    assert asked["timed"]["slurm_extra"] == "--qos=long --exclusive"
+    assert (asked["predict"]["threads"], asked["predict"]["gpu"]) == ("2", "1")
+    assert (asked["timed"]["threads"], asked["timed"]["cpus_per_task"]) == ("4", "1")
+    assert "gpu" not in asked["timed"]

@@ -1,26 +1,23 @@
 rule dataset:
     input:
-        RULES.inputs("dataset"),
+        order=order("dataset"),
     output:
         directory(OUT / "work/datasets/{key}"),
     log:
         OUT / "logs/datasets/{key}.log",
     # Data come first, so that a fault in them stops the run before hours go to methods.
-    priority: 1
+    priority: 2
     resources:
         mem_mb=RULES.request("dataset", "mem_mb"),
         runtime=RULES.request("dataset", "runtime"),
-    params:
-        order=RULES.order("dataset"),
-    message:
-        "Preparing {wildcards.key}"
     shell:
         stage("dataset")
 
 
 rule tasks:
     input:
-        RULES.inputs("tasks"),
+        order=order("tasks"),
+        data=data("tasks"),
     output:
         directory(OUT / "work/tasks/{key}"),
     log:
@@ -29,31 +26,43 @@ rule tasks:
     resources:
         mem_mb=RULES.request("tasks", "mem_mb"),
         runtime=RULES.request("tasks", "runtime"),
-    params:
-        order=RULES.order("tasks"),
-    message:
-        "Making the tasks of {wildcards.key}"
     shell:
         stage("tasks")
 
 
 rule predict:
     input:
-        RULES.inputs("predict"),
+        order=order("predict"),
+        data=data("predict"),
     output:
         OUT / "predictions/{key}.json",
     log:
         OUT / "logs/predictions/{key}.log",
-    threads: RULES.threads
+    threads: method_threads
     resources:
         mem_mb=RULES.request("predict", "mem_mb"),
         runtime=RULES.request("predict", "runtime"),
-        gpu=RULES.gpus,
-        slurm_extra=RULES.slurm_extra,
-    params:
-        order=RULES.order("predict"),
-        threads=RULES.threads_of_method,
-    message:
-        "Running {wildcards.key}"
+        gpu=method_gpus,
     shell:
-        stage("predict", threads="{params.threads}")
+        stage("predict")
+
+
+# Nothing may run beside a timed job, so it takes every core, or a whole node.
+rule timed:
+    input:
+        order=order("predict"),
+        data=data("predict"),
+    output:
+        OUT / "predictions/{key}.timed.json",
+    log:
+        OUT / "logs/predictions/{key}.log",
+    priority: 1
+    threads: all_cores
+    resources:
+        mem_mb=RULES.request("predict", "mem_mb"),
+        runtime=RULES.request("predict", "runtime"),
+        gpu=method_gpus,
+        cpus_per_task=method_threads,
+        slurm_extra=f"{RULES.asked.default_resource('slurm_extra')} --exclusive".strip(),
+    shell:
+        stage("predict")

@@ -14,7 +14,8 @@ from anndata import AnnData
 from annobench.annotation.composition import composition, condition_warnings
 from annobench.annotation.novel_groups import describe_novel_groups
 from annobench.annotation.predicting import predict
-from annobench.annotation.preparing import Prepared, prepare
+from annobench.annotation.prepared import Prepared
+from annobench.annotation.preparing import Needs, prepare
 from annobench.annotation.query_options import QueryOptions, as_categories
 from annobench.annotation.result import (
     Annotation,
@@ -118,7 +119,7 @@ class Labeller:
         # An R package gets the cells as they are, so that it answers as it would if run directly.
         keeps_order = bool(self.spec.r) and self.spec.is_held_to_a_package
         prepared = prepare(
-            self.spec,
+            Needs.of(self.spec, query.n_obs, self.markers is not None),
             reference,
             self.markers,
             query,

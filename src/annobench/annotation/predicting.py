@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from anndata import AnnData
 
-from annobench.annotation.preparing import REFITTED_CELLS, InBlocks, OneBlock, Prepared
-from annobench.genes.pairing import holds_counts
+from annobench.annotation.prepared import REFITTED_CELLS, Blocks, OneBlock, Prepared
+from annobench.genes.detected import holds_counts
 from annobench.methods.calling import Predictor, call_method
 from annobench.methods.contract import Prediction
 from annobench.methods.record import MethodSpec
@@ -38,7 +38,7 @@ def predict(
 
     if isinstance(query, OneBlock):
         return call(query.cells).take(np.argsort(query.rows))
-    start, n_cells = time.perf_counter(), query.cells.n_obs
+    start, n_cells = time.perf_counter(), query.n_obs
     if spec.fits:
         predictor = Predictor(spec, function, reference, markers, prepared.sample, seed)
 
@@ -58,12 +58,12 @@ def predict(
 
 
 def _refitted(
-    call: Callable[[AnnData], Prediction], prepared: Prepared, query: InBlocks
+    call: Callable[[AnnData], Prediction], prepared: Prepared, query: Blocks
 ) -> Iterator[Prediction]:
     """In turn, since such a method has threads of its own."""
     sample = prepared.sample
     shared = (sample if prepared.reference is None else prepared.reference).var_names
-    for rows in blocks(query.cells.n_obs, REFITTED_CELLS):
+    for rows in blocks(query.n_obs, REFITTED_CELLS):
         counts = query.read(rows, np.arange(sample.n_vars))
         cells = AnnData(counts, var=sample.var.copy(), uns=sample.uns)
         if holds_counts(cells, shared).any():

@@ -6,12 +6,14 @@ their counts, so the order of a file decides nothing.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from annobench.annotation.prepared import REFITTED_CELLS, OneBlock, Prepared
 from annobench.genes.marker_matching import match_markers
 from annobench.genes.matching import match_genes
 from annobench.genes.names import described_genes
@@ -21,8 +23,29 @@ from annobench.io.sampling import balanced_rows, content_keys, gene_weights, shu
 from annobench.methods.contract import QUERY_COLUMNS, REFERENCE_COLUMNS, Markers
 from annobench.methods.record import MethodSpec
 
-# A method with no separate fit learns again for each block, so its blocks are large.
-REFITTED_CELLS = 50_000
+
+@dataclass(frozen=True)
+class Needs:
+    """All that `prepare` knows of a method, so methods with equal needs can share its work."""
+
+    in_blocks: bool = False
+    learns_from_sample: bool = False
+    most_reference_cells: int | None = None
+    # How given marker lists are matched:
+    keeps_empty_lists: bool = False
+    as_published: bool = False
+    takes_panel: bool = False
+
+    @classmethod
+    def of(cls, spec: MethodSpec, query_cells: int, has_markers: bool) -> Self:
+        return cls(
+            spec.fits or (spec.blocks == "cells" and query_cells > REFITTED_CELLS),
+            spec.blocks == "sampled",
+            spec.most_reference_cells,
+            has_markers and spec.keeps_empty_lists,
+            has_markers and spec.is_held_to_a_package,
+            has_markers and spec.takes_panel,
+        )
 
 
 @dataclass(frozen=True)
@@ -32,8 +55,11 @@ class InBlocks:
     cells: CountBlocks
     columns: np.ndarray  # where each of its genes is among the prepared ones, or -1
 
+    @property
+    def n_obs(self) -> int:
+        return self.cells.n_obs
+
     def read(self, rows: slice, genes: np.ndarray) -> sparse.csr_matrix:
-        """`genes` are positions among the prepared genes."""
         places = np.full(self.columns.max() + 2, -1)
         places[genes] = np.arange(len(genes))
         return self.cells.read(rows, places[self.columns])
@@ -42,34 +68,8 @@ class InBlocks:
         return self.cells.obs.iloc[rows].filter(QUERY_COLUMNS)
 
 
-@dataclass(frozen=True)
-class OneBlock:
-    """A query that the method sees all at once."""
-
-    cells: AnnData
-    rows: np.ndarray  # where each of them is in the source
-
-
-@dataclass(frozen=True)
-class Prepared:
-    reference: AnnData | None
-    markers: Markers | None
-    query: InBlocks | OneBlock
-    sample: AnnData  # up to a few thousand cells of the query
-    rules: dict[str, int]  # how many genes each rule matched
-    notes: list[str]
-    columns: np.ndarray  # where each of the source's genes is in `sample`, or -1
-
-    def with_its_genes(self, cells: AnnData) -> AnnData:
-        """Other cells of the source, with the genes of `sample`."""
-        kept = np.flatnonzero(self.columns >= 0)
-        entries = np.ones(len(kept), np.float32), (kept, self.columns[kept])
-        moves = sparse.csr_matrix(entries, (cells.n_vars, self.sample.n_vars))
-        return AnnData(cells.X @ moves, cells.obs, self.sample.var)
-
-
 def prepare(
-    spec: MethodSpec | None,
+    needs: Needs,
     reference: AnnData | None,
     markers: Markers | None,
     query: CountBlocks,
@@ -79,22 +79,22 @@ def prepare(
     measured_alike: bool = False,
     is_arranged: bool = False,
 ) -> Prepared:
-    """Neither side is changed. Without a `spec`, all cells stay, in the order given.
+    """Neither side is changed.
 
     `measured_alike` says that a gene without counts was still measured, as in two parts of a file.
     `is_arranged` leaves both sides' cells as they are, and so gives the method the matrices
     themselves. A study saves two copies by reading `reference_rows` and `shuffled_rows` at once.
     """
     # A method that learns from a sample has no use for the genes that only other cells have.
-    needs_all_genes = not (spec and spec.blocks == "sampled" and reference is not None)
+    needs_all_genes = not (needs.learns_from_sample and reference is not None)
     counted = query.counted_genes() if needs_all_genes and not measured_alike else None
     if reference is None:
         notes: list[str] = []
         sample = with_genes(query.sample, measured_genes(query.sample, None, notes, counted))
         columns, rules = sample.var_names.get_indexer(query.sample.var_names), {}
     else:
-        if spec and not is_arranged:
-            reference = _chosen_cells(reference, spec)
+        if not is_arranged:
+            reference = _chosen_cells(reference, needs)
         if measured_alike:
             pair = _renamed_only(reference, query.sample)
         else:
@@ -105,18 +105,18 @@ def prepare(
         match = match_markers(
             markers,
             sample.var,
-            keep_empty=bool(spec and spec.keeps_empty_lists),
-            as_published=bool(spec and spec.is_held_to_a_package),
-            as_panel=bool(spec and spec.takes_panel),
+            keep_empty=needs.keeps_empty_lists,
+            as_published=needs.as_published,
+            as_panel=needs.takes_panel,
         )
         markers, rules, notes = match.markers, rules or match.rules, notes + match.notes
     sample, in_blocks = _for_methods(sample, "query", QUERY_COLUMNS), InBlocks(query, columns)
-    if spec and (spec.fits or (spec.blocks == "cells" and query.n_obs > REFITTED_CELLS)):
+    if needs.in_blocks:
         return Prepared(reference, markers, in_blocks, sample, rules, notes, columns)
     # The order is a part of some methods' randomness, so it follows the seed too.
     counts = in_blocks.read(slice(0, query.n_obs), np.arange(sample.n_vars))
     rows = np.arange(query.n_obs)
-    if spec and not is_arranged:
+    if not is_arranged:
         rows = shuffled_rows(query.keys, seed)
         counts = counts[rows]
     cells = _gathered(in_blocks, counts, sample, rows, embeddings)
@@ -124,17 +124,17 @@ def prepare(
 
 
 def reference_rows(
-    spec: MethodSpec, obs: pd.DataFrame, keys: np.ndarray, detected: np.ndarray
+    needs: Needs, obs: pd.DataFrame, keys: np.ndarray, detected: np.ndarray
 ) -> np.ndarray:
     """The cells that a method learns from, in their order."""
-    if spec.most_reference_cells:
-        return balanced_rows(obs, keys, detected, spec.most_reference_cells)
+    if needs.most_reference_cells:
+        return balanced_rows(obs, keys, detected, needs.most_reference_cells)
     return np.lexsort((obs["cell_type"].cat.codes, keys))
 
 
-def _chosen_cells(reference: AnnData, spec: MethodSpec) -> AnnData:
+def _chosen_cells(reference: AnnData, needs: Needs) -> AnnData:
     keys = content_keys(reference.X, gene_weights(reference.var))
-    rows = reference_rows(spec, reference.obs, keys, np.diff(reference.X.indptr))
+    rows = reference_rows(needs, reference.obs, keys, np.diff(reference.X.indptr))
     obsm = {name: one[rows] for name, one in reference.obsm.items()}
     obs = reference.obs.iloc[rows].copy()
     for name in obs.select_dtypes("category"):

@@ -8,7 +8,7 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.annotation.clusters import describe_clusters, evidence_rows
-from annobench.annotation.preparing import Prepared
+from annobench.annotation.prepared import Prepared
 from annobench.io.blocks import CountBlocks
 from annobench.methods.contract import Markers, Prediction
 

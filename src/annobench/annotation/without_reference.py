@@ -8,7 +8,8 @@ import pandas as pd
 from anndata import AnnData
 
 from annobench.annotation.labelling import Labeller
-from annobench.annotation.preparing import InBlocks, Prepared
+from annobench.annotation.prepared import Prepared
+from annobench.annotation.preparing import InBlocks
 from annobench.io.blocks import CountBlocks
 from annobench.methods.contract import STATUSES, Prediction
 from annobench.reference.ready.choosing import choose

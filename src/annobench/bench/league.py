@@ -1,11 +1,13 @@
 """The published league, and whether a study's tasks are the ones that it was scored on."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from annobench.bench.plan.jobs import Plan
-from annobench.bench.tasks.task import TaskSet
+from annobench.bench.tasks.build import OpenCase
 from annobench.errors import InputError
 from annobench.project import CONFIGS, ROOT
 from annobench.tables import read_table
@@ -22,7 +24,7 @@ def published_scores() -> pd.DataFrame:
 
 
 def check_tasks(plan: Plan, published: pd.DataFrame) -> None:
-    """Once the plan's tasks are made. Raises InputError with every pair that differs."""
+    """Once the plan's datasets are prepared. Raises InputError with every pair that differs."""
     if problems := list(_differences(plan, published.groupby("pair")["content"].first())):
         raise InputError(
             "no method was run, since its scores could not be compared with the published ones:\n"
@@ -31,15 +33,19 @@ def check_tasks(plan: Plan, published: pd.DataFrame) -> None:
 
 
 def _differences(plan: Plan, contents: pd.Series) -> Iterator[str]:
-    for job in plan.tasks.values():
-        made = TaskSet.read(job.output)
-        if made.source not in contents:
-            yield f"{made.source} is not a pair of the published league"
-        elif reasons := [task.skip[1] for task in made.tasks if task.skip]:
-            yield f"{made.source}: {reasons[0]}"
-        elif [task.tags["content"] for task in made.tasks] != [contents[made.source]]:
+    for batch in plan.batches:
+        if batch.source not in contents:
+            yield f"{batch.source} is not a pair of the published league"
+            continue
+        with TemporaryDirectory(dir=plan.outdir / "work") as scratch:
+            case = OpenCase(plan.cases(batch)[0], plan.outdir, Path(scratch).absolute())
+            made = case.tasks(plan.tasks_order(batch))
+            found = [made.load(task)[0].tags["content"] for task in made.tasks if not task.skip]
+        if reasons := [task.skip[1] for task in made.tasks if task.skip]:
+            yield f"{batch.source}: {reasons[0]}"
+        elif found != [contents[batch.source]]:
             yield (
-                f"{made.source}: its cells, genes, labels, donors, seed or repeats differ. "
+                f"{batch.source}: its cells, genes, labels, donors, seed or repeats differ. "
                 "Take any such setting out of your config."
             )
 

@@ -3,13 +3,14 @@
 Each cell's content key is stored too, so that a run can read its cells straight into their order.
 """
 
-from functools import lru_cache
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any, Self
 
 import h5py
 import numpy as np
-import pandas as pd
 from anndata import AnnData
 from anndata.io import read_elem
 from scipy import sparse
@@ -21,12 +22,11 @@ from annobench.support.threads import blocks
 _BLOCK_VALUES = 2**18  # read and written at once; few enough to stay in the processor's cache
 _CHUNK_VALUES = 2**16
 _KEYS, _KEYED_CELLS = "content_keys", 8192
+_BESIDE_THE_COUNTS = ("obs", "var", "uns", "obsm")
 
 
 def write_cells(cells: AnnData, path: Path) -> None:
-    matrix, weights = cells.X, gene_weights(cells.var)
-    keys = [content_keys(matrix[rows], weights) for rows in blocks(cells.n_obs, _KEYED_CELLS)]
-    uns = {**cells.uns, _KEYS: np.concatenate([np.empty(0, np.uint64), *keys])}
+    matrix, uns = cells.X, {**cells.uns, _KEYS: _keys_of(cells)}
     with atomic(path) as partial:
         AnnData(obs=cells.obs, var=cells.var, uns=uns, obsm=dict(cells.obsm)).write_h5ad(partial)
         # anndata would write the arrays in their wide types, or need a narrow copy of each.
@@ -49,6 +49,12 @@ def write_cells(cells: AnnData, path: Path) -> None:
                     array[block] = values[block].astype(dtype)
 
 
+def _keys_of(cells: AnnData) -> np.ndarray:
+    weights = gene_weights(cells.var)
+    keys = [content_keys(cells.X[rows], weights) for rows in blocks(cells.n_obs, _KEYED_CELLS)]
+    return np.concatenate([np.empty(0, np.uint64), *keys])
+
+
 def _narrowest_type(values: np.ndarray) -> type:
     if values.min(initial=0) < 0 or values.max(initial=0) >= 2**16:
         return np.float32
@@ -56,18 +62,54 @@ def _narrowest_type(values: np.ndarray) -> type:
     return np.uint16 if all((one == one.astype(np.uint16)).all() for one in parts) else np.float32
 
 
+@dataclass(frozen=True)
+class PreparedCells:
+    """A prepared dataset. Its counts stay in their file until some cells are asked for."""
+
+    about: AnnData  # all but the counts
+    keys: np.ndarray  # each cell's content key
+    detected: np.ndarray  # and its number of genes
+    counts: Path | sparse.csr_matrix
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        with stored(path, path.parent), h5py.File(path) as file:
+            about = AnnData(**{name: read_elem(file[name]) for name in _BESIDE_THE_COUNTS})
+            return cls(about, about.uns.pop(_KEYS), np.diff(file["X/indptr"][:]), path)
+
+    @classmethod
+    def in_memory(cls, cells: AnnData) -> Self:
+        about = AnnData(**{name: getattr(cells, name) for name in _BESIDE_THE_COUNTS})
+        return cls(about, _keys_of(cells), np.diff(cells.X.indptr), cells.X)
+
+    def read(self, rows: np.ndarray | None = None) -> AnnData:
+        """All cells, or these distinct rows in this order, with no spare copy of the matrix."""
+        about, rows = self.about, np.arange(len(self.keys)) if rows is None else rows
+        if isinstance(self.counts, Path):
+            with stored(self.counts, self.counts.parent), h5py.File(self.counts) as file:
+                arrays = _read_rows(file["X"], rows)
+        else:
+            arrays = _read_rows(vars(self.counts), rows)
+        matrix = sparse.csr_matrix(arrays, shape=(len(rows), about.n_vars))
+        obsm = {name: values[rows] for name, values in about.obsm.items()}
+        return AnnData(matrix, about.obs.iloc[rows], about.var.copy(), dict(about.uns), obsm=obsm)
+
+
+class Store(dict[str, PreparedCells]):
+    """The prepared datasets of one case, by their paths within `outdir`. Each is opened once."""
+
+    def __init__(self, outdir: Path) -> None:
+        self.outdir = outdir
+
+    def __missing__(self, file: str) -> PreparedCells:
+        return self.setdefault(file, PreparedCells.open(self.outdir / file))
+
+
 def read_cells(path: Path, rows: np.ndarray | None = None) -> AnnData:
-    """All cells, or these distinct rows in this order, with no spare copy of the matrix."""
-    with stored(path, path.parent), h5py.File(path) as file:
-        obs, var = read_frames(path)
-        uns, obsm = read_elem(file["uns"]), read_elem(file["obsm"])
-        del uns[_KEYS]
-        rows = np.arange(len(obs)) if rows is None else rows
-        matrix = sparse.csr_matrix(_read_rows(file["X"], rows), shape=(len(rows), len(var)))
-        return AnnData(matrix, obs.iloc[rows], var, uns, obsm={k: v[rows] for k, v in obsm.items()})
+    return PreparedCells.open(path).read(rows)
 
 
-def _read_rows(group: h5py.Group, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _read_rows(group: Mapping[str, Any], rows: np.ndarray) -> tuple[np.ndarray, ...]:
     """Reads the file once from start to end, and copies each wanted cell to its place."""
     indptr = group["indptr"][:]
     starts = np.append(0, np.cumsum(np.diff(indptr)[rows]))
@@ -82,24 +124,3 @@ def _read_rows(group: h5py.Group, rows: np.ndarray) -> tuple[np.ndarray, np.ndar
             for place, start, stop in spans[first:last].tolist():
                 target[place : place + stop - start] = block[start - begin : stop - begin]
     return data, indices, starts
-
-
-def read_frames(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`obs` and `var`, without the matrix."""
-    with stored(path, path.parent):
-        status = path.stat()
-        obs, var = _frames(path, (status.st_ino, status.st_ctime_ns))
-    return obs.copy(), var.copy()
-
-
-@lru_cache(maxsize=2)
-def _frames(path: Path, version: object) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Text is slow to read, and a task asks for that of its two files several times."""
-    with h5py.File(path) as file:
-        return read_elem(file["obs"]), read_elem(file["var"])
-
-
-def read_keys(path: Path) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's content key, and the number of genes that it detects."""
-    with stored(path, path.parent), h5py.File(path) as file:
-        return file["uns"][_KEYS][:], np.diff(file["X/indptr"][:])

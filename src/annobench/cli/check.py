@@ -1,8 +1,7 @@
-"""`annobench check`: the workflow's first two stages in a scratch folder, with every problem."""
+"""`annobench check`: a study's data and tasks, made in a scratch folder, with every problem."""
 
 import textwrap
 from argparse import Namespace
-from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,12 +9,12 @@ from typing import Any
 from annobench.bench.config.experiments import design_of
 from annobench.bench.evaluate.vocabularies import disagreements
 from annobench.bench.plan.jobs import Job, Plan
-from annobench.bench.plan.orders import BuildOrder, DatasetOrder
+from annobench.bench.plan.orders import DatasetOrder
 from annobench.bench.plan.outdir import outdir_problems
 from annobench.bench.plan.selection import SPLIT_THE_STUDY, Batch, expected_tasks
 from annobench.bench.stages import dataset
-from annobench.bench.store import read_frames
-from annobench.bench.tasks.build import build_tasks
+from annobench.bench.store import PreparedCells
+from annobench.bench.tasks.build import OpenCase
 from annobench.bench.tasks.task import SUMMARY_FILE, read_summary
 from annobench.cli.options import study_from
 from annobench.errors import InputError, NotInstalledError
@@ -35,7 +34,7 @@ def main(arguments: Namespace) -> None:
             _check_dataset(plan, job)
         _check_vocabularies(plan)
         print("\nExperiments")
-        runs = sum(map(_check_batch, [plan] * len(plan.batches), plan.batches, plan.tasks.values()))
+        runs = sum(_check_batch(plan, batch) for batch in plan.batches)
     missing = {name: one.missing for name, one in plan.installations.items() if one.missing}
     for name, spec in plan.methods.items():
         try:  # here, since a cluster's nodes may reach no network
@@ -93,7 +92,8 @@ def _check_vocabularies(plan: Plan) -> None:
     for sides in sets.values():
         if ontology and all(files[name].exists() for name in sides):
             types = {
-                name: sorted(read_frames(files[name])[0]["cell_type"].unique()) for name in sides
+                name: sorted(set(PreparedCells.open(files[name]).about.obs["cell_type"]))
+                for name in sides
             }
             lines += disagreements(types, ontology)
     if lines:
@@ -102,31 +102,31 @@ def _check_vocabularies(plan: Plan) -> None:
             _item(line)
 
 
-def _check_batch(plan: Plan, batch: Batch, job: Job[BuildOrder]) -> int:
+def _check_batch(plan: Plan, batch: Batch) -> int:
     """Prints what the batch's tasks are like, and gives its number of runs."""
     study, design = plan.study, plan.study.experiments[batch.experiment]
-    details, notes = "", []
+    details, notes, order, case = "", [], plan.tasks_order(batch), plan.cases(batch)[0]
+    folders = [*case.folders, *order.markers.values()]
     if not batch.is_dataset and batch.source in study.simulations:
         tasks = expected_tasks(study, batch)
-    elif not all((Path(folder) / SUMMARY_FILE).exists() for folder in job.inputs):
+    elif not all((plan.outdir / folder / SUMMARY_FILE).exists() for folder in folders):
         return 0
     else:
         # A costly design is not run: whether its data fit together shows on the plain pair.
         plain = design_of("transfer")(kind="transfer") if design.costly else design
-        order = job.order.tasks.model_copy(
-            update={"design": plain.model_copy(update={"describe": []})}
-        )
+        order = order.model_copy(update={"design": plain.model_copy(update={"describe": []})})
         try:
-            task_set = build_tasks(order, plan.outdir, Path("work"))
+            made = OpenCase(case, plan.outdir, Path("work")).tasks(order)
+            runnable = [made.load(task)[0] for task in made.tasks if not task.skip]
         except InputError as error:
             plan.problems.append(str(error))
             return 0
-        notes = [*task_set.notes, *Counter(task.skip[1] for task in task_set.tasks if task.skip)]
-        runnable = [task for task in task_set.tasks if not task.skip]
+        skipped = [task.skip[1] for task in made.tasks if task.skip]
+        notes = list(dict.fromkeys([*made.notes, *skipped]))
         tasks, details = len(runnable), _overlap(runnable[0].tags) if runnable else ""
     installed = [name for name in batch.methods if not plan.installations[name].missing]
     runs = tasks * sum(study.methods[name].count_variants(design.sweep) for name in installed)
-    _item(f"{job.title}: {tasks:,} tasks, {runs:,} runs{details}", notes)
+    _item(f"{batch.experiment} on {batch.source}: {tasks:,} tasks, {runs:,} runs{details}", notes)
     return runs
 
 

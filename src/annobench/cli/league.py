@@ -34,7 +34,7 @@ def main(arguments: Namespace) -> None:
         *("--configfile", *map(str, configfiles)),
         *("--config", *(f"{key}={json.dumps(value)}" for key, value in choices.items())),
     ]
-    if code := launch([*options, "--until", "tasks"]):
+    if code := launch([*options, "--until", "dataset"]):
         sys.exit(code)
     league.check_tasks(plan, published)
     if code := launch(options, retry_failed=arguments.retry_failed):

@@ -7,6 +7,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
+from annobench.genes.detected import holds_counts
 from annobench.genes.matching import match_genes
 from annobench.io.columns import columns_of_entries, has_counts, sum_columns, tidy
 from annobench.support.notes import counted
@@ -139,14 +140,6 @@ def _is_panel(has: np.ndarray, other: AnnData) -> bool:
     if (~has).sum() * other.n_obs <= (1 - least) * other.X.nnz:
         return False  # even if every cell detected all the rest
     return bool(sum(has[part].sum() for part in columns_of_entries(other.X)) < least * other.X.nnz)
-
-
-def holds_counts(cells: AnnData, genes: pd.Index | list[str]) -> np.ndarray:
-    """For each cell, whether it has a count in any of these genes."""
-    is_among = cells.var_names.isin(genes)
-    if is_among.all() or cells.uns.get("values") == "aligned":
-        return np.diff(cells.X.indptr) > 0
-    return cells.X @ is_among.astype(np.float32) > 0
 
 
 def empty_cells_note(number: int) -> list[str]:

@@ -13,7 +13,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from annobench.errors import InputError, NotApplicableError, unknown_name
-from annobench.genes.pairing import holds_counts
+from annobench.genes.detected import holds_counts
 from annobench.io.sampling import balanced_sample, sample_of_counts
 from annobench.methods.contract import Fitted, Markers, Prediction
 from annobench.methods.record import INPUTS, MethodSpec
@@ -121,7 +121,7 @@ def _arguments(
     """Those that come before the query, and the parameters."""
     check_applicable(spec, reference, query)
     if spec.needs != "reference" and markers is None:
-        markers = _markers_from(reference, spec)
+        markers = markers_from(reference, spec)
     inputs = {"reference": reference, "markers": markers}
     given = [inputs[name] for name in INPUTS[spec.needs][:-1]]
     return given, checked_params(function, spec.params, len(given) + 1, seed)
@@ -162,7 +162,7 @@ def check_applicable(spec: MethodSpec, reference: AnnData | None, query: AnnData
             raise NotApplicableError(f"needs at least {least} {what}, and there are {found}")
 
 
-def _markers_from(reference: AnnData | None, spec: MethodSpec) -> Markers:
+def markers_from(reference: AnnData | None, spec: MethodSpec) -> Markers:
     if reference is None:
         raise NotApplicableError("needs markers, or a labelled reference to take them from")
     from annobench.methods.steps.markers import top_markers  # Numba takes a second to import

@@ -1,6 +1,7 @@
 """Our processes' threads, and the ties by which no process outlives the one that started it."""
 
 import ctypes
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -31,6 +32,12 @@ def _prctl(option: int, value: int) -> None:
 def kill_descendants() -> None:
     import psutil  # late, since every job of a study imports this module
 
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:  # there is none, and psutil would read every process to find that
+        return
+    except AttributeError:  # on macOS
+        pass
     while tree := psutil.Process().children(recursive=True):
         for process in tree:
             with suppress(psutil.Error):

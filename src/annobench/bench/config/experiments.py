@@ -30,7 +30,7 @@ class ExperimentSpec(Section):
     pools_the_others: ClassVar[bool] = False  # a dataset's reference is all the other datasets
     uses_markers: ClassVar[bool] = False  # methods get marker lists and no reference
     r_packages: ClassVar[tuple[str, ...]] = ()  # that make the tasks
-    costly: ClassVar[bool] = False  # making a task costs as much as running a method
+    costly: ClassVar[bool] = False  # a task costs as much as a run, so it is made apart, and kept
     # The queries are the parts of one dataset: `level` names a part, and is no condition.
     partitions: ClassVar[bool] = False
     criterion: ClassVar[Literal["score", "unknown_types", "rare_type"]] = "score"  # for ranks

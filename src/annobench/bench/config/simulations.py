@@ -1,13 +1,25 @@
 """A simulation: Splat's parameters, at one or more levels and seeds."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
 from annobench.bench.config.splat import SplatParameters
 from annobench.support.limits import check_limit
 from annobench.support.schema import Section
+
+
+class Draw(Section):
+    """One level and seed of a simulation."""
+
+    section: Literal["simulations"] = "simulations"
+    simulator: Literal["python", "splatter"]
+    splat: SplatParameters
+    seed: int
+    apart: bool
+    min_genes: int
+    min_cells: int
 
 
 class SimulationSpec(Section):

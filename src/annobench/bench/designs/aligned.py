@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from annobench.bench.config.experiments import ExperimentSpec
-from annobench.bench.tasks.task import Side, Task
+from annobench.bench.tasks.task import Task
 
 if TYPE_CHECKING:
     from annobench.bench.tasks.case import Case
@@ -30,17 +30,12 @@ class Aligned(ExperimentSpec):
             )
             yield Task("", case.query, case.reference, skip=("not_installed", reason))
             return
-        from annobench.bench.store import write_cells
         from annobench.bench.tasks.alignment import align
         from annobench.genes.pairing import pair_up
 
         pair = pair_up(case.file(case.reference or case.query), case.file(case.query))
-        files = [case.folder / f"{side}-{case.seed}.h5ad" for side in ("query", "reference")]
-        for cells, file in zip(
-            align(pair.reference, pair.query, case.seed)[::-1], files, strict=True
-        ):
-            write_cells(cells, case.outdir / file)
-        yield Task("", Side(str(files[0])), Side(str(files[1])))
+        reference, query = align(pair.reference, pair.query, case.seed)
+        yield Task("", case.save(query, "query"), case.save(reference, "reference"))
 
 
 DESIGN = Aligned

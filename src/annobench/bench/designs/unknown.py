@@ -76,7 +76,7 @@ def _markers_of(
     from annobench.bench.tasks.inputs import load_inputs
     from annobench.methods.steps.markers import top_markers
 
-    cells = load_inputs(Task("", query, reference), case.outdir).reference
+    cells = load_inputs(Task("", query, reference), case.store).reference
     return top_markers(cells) if least is None else top_markers(cells, min_log2_fold_change=least)
 
 

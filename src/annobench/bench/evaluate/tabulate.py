@@ -12,22 +12,18 @@ from annobench.bench.evaluate.ontology import ontology_of_runs
 from annobench.bench.evaluate.stored_study import StoredStudy
 from annobench.bench.metrics._own import study_metrics
 from annobench.bench.paper import Paper, load, papers_named
-from annobench.bench.plan.records import read_records
+from annobench.bench.plan.records import Row, RunRecord, read_records
 from annobench.bench.statistics.certainty import certainty_tables
 from annobench.bench.statistics.rank_table import metric_ranks, rank_methods
 from annobench.bench.statistics.scoring import FIRST_COLUMNS, score_runs
 from annobench.bench.statistics.tallies import CellSummaries
-from annobench.bench.tasks.task import TaskSet, read_prepared, read_summary
+from annobench.bench.tasks.task import read_prepared, read_summary
 
 Tables = dict[str, pd.DataFrame]
 
 
 def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
-    records = [record for path in manifest["rows"] for record in read_records(outdir / path)]
-    task_sets = [TaskSet.read(outdir / folder) for folder in manifest["tasks"]]
-    summaries = [
-        order | read_summary(outdir / folder) for folder, order in manifest["datasets"].items()
-    ]
+    records, task_sets, summaries = _stored(manifest, outdir)
     cells = CellSummaries(
         study_metrics(
             manifest.get("metrics", {}), [*FIRST_COLUMNS, "key", "score", "failed", "draw"]
@@ -57,6 +53,26 @@ def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
     return _with_papers(tables, papers_named(manifest["papers"]), stored)
 
 
+def _stored(manifest: dict[str, Any], outdir: Path) -> tuple[list[RunRecord], list[Row], list[Row]]:
+    """The runs, what was noted of their tasks, and the data's summaries, in the config's order."""
+    records = [record for path in manifest["rows"] for record in read_records(outdir / path)]
+    jobs = [read_prepared(outdir / path) for path in manifest["rows"]]
+    batches = {(name, source): methods for name, source, methods in manifest["batches"]}
+    place = {batch: number for number, batch in enumerate(batches)}
+    records.sort(key=lambda run: batches[run.experiment, run.dataset].index(run.method))
+    records.sort(key=lambda run: place[run.experiment, run.dataset])
+    # Jobs that differ only in their methods have noted the same.
+    noted = {
+        (one["experiment"], one["source"], one["case"]): one for job in jobs for one in job["tasks"]
+    }
+    drawn = {folder: summary for job in jobs for folder, summary in job["drawn"].items()}
+    summaries = [
+        order | (drawn.get(folder) or read_summary(outdir / folder))
+        for folder, order in manifest["datasets"].items()
+    ]
+    return records, [noted[key] for key in sorted(noted, key=lambda key: place[key[:2]])], summaries
+
+
 def _with_papers(tables: Tables, papers: dict[str, Paper], stored: StoredStudy) -> Tables:
     claims = []
     for name, paper in papers.items():
@@ -68,13 +84,13 @@ def _with_papers(tables: Tables, papers: dict[str, Paper], stored: StoredStudy) 
     return tables | {"claims": pd.concat(claims, ignore_index=True) if claims else pd.DataFrame()}
 
 
-def _descriptions(task_sets: list[TaskSet]) -> Tables:
+def _descriptions(task_sets: list[Row]) -> Tables:
     tables = {}
     for name in get_args(Description):
         rows = [
-            {"experiment": task_set.experiment, "dataset": task_set.source} | row
+            {"experiment": task_set["experiment"], "dataset": task_set["source"]} | row
             for task_set in task_sets
-            for row in task_set.descriptions.get(name, [])
+            for row in task_set["descriptions"].get(name, [])
         ]
         tables[name] = pd.DataFrame(rows, columns=None if rows else ["experiment", "dataset"])
     return tables
@@ -86,7 +102,7 @@ def _datasets(summaries: list[dict[str, Any]]) -> pd.DataFrame:
     return table.reindex(columns=columns).rename(columns={"name": "dataset"})
 
 
-def _notes(summaries: list[dict[str, Any]], task_sets: list[TaskSet]) -> pd.DataFrame:
+def _notes(summaries: list[dict[str, Any]], task_sets: list[Row]) -> pd.DataFrame:
     notes = [(summary["name"], note) for summary in summaries for note in summary.get("notes", [])]
-    notes += [(task_set.source, note) for task_set in task_sets for note in task_set.notes]
+    notes += [(task_set["source"], note) for task_set in task_sets for note in task_set["notes"]]
     return pd.DataFrame(notes, columns=["dataset", "note"]).drop_duplicates()

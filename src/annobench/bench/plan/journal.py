@@ -9,23 +9,17 @@ from pathlib import Path
 
 from annobench.bench.plan.records import RunRecord
 
-JOURNAL_FILE = "journal.jsonl"
 
-
-def note_run(record: RunRecord, folder: Path) -> None:
-    with (folder / JOURNAL_FILE).open("a", encoding="utf-8") as stream:
+def note_run(record: RunRecord, journal: Path) -> None:
+    journal.parent.mkdir(parents=True, exist_ok=True)
+    with journal.open("a", encoding="utf-8") as stream:
         # The break comes first, so that a line cut short spoils no other.
         stream.write(f"\n{record.model_dump_json(exclude_defaults=True)}")
 
 
-def noted_runs(folder: Path) -> Iterator[RunRecord]:
+def noted_runs(journal: Path) -> Iterator[RunRecord]:
     """Oldest first. The lines of format 1 are passed over: no run of today has their keys."""
     with suppress(FileNotFoundError):
-        for line in (folder / JOURNAL_FILE).read_bytes().splitlines():
+        for line in journal.read_bytes().splitlines():
             with suppress(ValueError):
                 yield RunRecord.model_validate_json(line)
-
-
-def forget_runs(folder: Path) -> None:
-    """So that they are done again."""
-    (folder / JOURNAL_FILE).unlink(missing_ok=True)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from tqdm import tqdm
 
 from annobench.bench.plan.progress import PLANNED, RETRY_FAILED, STARTED, WATCHED, Progress
@@ -22,6 +23,7 @@ LAST_LINES = 15
 _BAR = "{percentage:3.0f}% |{bar}| {desc}, {elapsed} gone, about {remaining} left"
 _PLAIN_LINE = "{percentage:.0f}%: {desc}, {elapsed} gone, about {remaining} left\n"
 _PLAIN_EVERY_S = 60
+_STOPPING_S = 45
 
 
 def launch(options: list[str], *, retry_failed: bool = False, verbose: bool = False) -> int:
@@ -58,8 +60,9 @@ def _passing_signals_to(child: subprocess.Popen) -> Iterator[list[int]]:
     received: list[int] = []
 
     def pass_on(number: int, _: object) -> None:
+        if not received:
+            threading.Thread(target=_stop, args=[child], daemon=True).start()
         received.append(number)
-        child.send_signal(number)
 
     is_main = threading.current_thread() is threading.main_thread()
     before = {
@@ -70,6 +73,19 @@ def _passing_signals_to(child: subprocess.Popen) -> Iterator[list[int]]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def _stop(snakemake: subprocess.Popen) -> None:
+    """When interrupted, Snakemake cancels a cluster's jobs but waits for those on this machine."""
+    snakemake.send_signal(signal.SIGINT)
+    deadline = time.monotonic() + _STOPPING_S
+    while snakemake.poll() is None and time.monotonic() < deadline:
+        with suppress(psutil.Error):
+            for job in psutil.Process(snakemake.pid).children():
+                if "annobench.bench.stages" in job.cmdline():
+                    job.terminate()
+        time.sleep(0.2)
+    snakemake.kill()
 
 
 def _display(progress: Progress, child: subprocess.Popen, hidden: bool) -> None:

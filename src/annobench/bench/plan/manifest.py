@@ -43,8 +43,7 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
             for name, found in plan.installations.items()
         },
         "datasets": {
-            folder: {"name": job.order.name} | _source(job.order.source)
-            for folder, job in zip(outputs(plan.datasets), plan.datasets.values(), strict=True)
+            folder: {"name": name} | _source(source) for folder, (name, source) in plan.data.items()
         },
         "pairs": {
             batch.source: _pair(study, batch)
@@ -52,7 +51,7 @@ def manifest(plan: Plan, configfiles: Iterable[str | Path] = ()) -> str:
             if batch.references and not batch.is_dataset
         },
         "file_hashes": plan.file_hashes,
-        "tasks": outputs(plan.tasks),
+        "batches": [[one.experiment, one.source, one.methods] for one in plan.batches],
         "rows": outputs(plan.predictions),
         "analyses": outputs(plan.analyses),
         **study.model_dump(include={"ontology", "stands_in_for"}),
@@ -76,17 +75,16 @@ def _source(source: Any) -> dict[str, Any]:
 
 def results_jobs(plan: Plan, configfiles: Iterable[str | Path] = ()) -> dict[str, Job[Order]]:
     """By stage, in order. Their outputs keep their names, so each order has a key instead."""
-    text = manifest(plan, configfiles)
-    record = ManifestOrder(**plan.places, text=text)
+    record = ManifestOrder(**plan.places, text=manifest(plan, configfiles))
     jobs: dict[str, Job[Order]] = {"manifest": Job("manifest", record, plan.outdir / MANIFEST_FILE)}
-    stages = (plan.datasets, plan.tasks, plan.predictions, plan.analyses)
+    stages = (plan.datasets, plan.predictions, plan.analyses)
     inputs = [job.output for stage in stages for job in stage.values()]
     # These are found by looking, so no import shows them.
     folders = [PACKAGE / "bench" / "papers" / name for name in plan.study.run.papers]
     folders += [PACKAGE / "bench" / "metrics", PACKAGE / "bench" / "designs"]
     for stage, output in OUTPUTS.items():
         code = our_code(f"annobench.bench.stages.{stage}", folders=folders)
-        key = digest(text, fingerprint(code), plan.metrics_fingerprint)
+        key = digest(manifest(plan), fingerprint(code), plan.metrics_fingerprint)
         order = ResultsOrder(**plan.places, sources=code.hashes | plan.metrics_sources, key=key)
         jobs[stage] = Job(stage, order, plan.outdir / output, [jobs["manifest"].output, *inputs])
         inputs = [jobs[stage].output]

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from annobench.bench.config.splat import SplatParameters
+from annobench.bench.config.cases import CaseOrder, TasksOrder
+from annobench.bench.config.simulations import Draw
 from annobench.bench.config.study import Limits
-from annobench.bench.config.tasks_order import TasksOrder
 from annobench.errors import InputError
 from annobench.io.sources import DatasetSpec, MarkerSpec
 from annobench.methods.record import MethodSpec
@@ -19,6 +19,7 @@ class Order(Section):
     outdir: Path
     cache: Path
     sources: dict[str, str] = {}  # the hash of each file of code or data, when it was planned
+    written: float = 0  # when, for Snakemake to see that its file has changed
 
     def check_sources(self) -> None:
         """Comes before storing: a result is filed under what was planned, and must be its own."""
@@ -40,17 +41,7 @@ class MarkerSource(Section):
     spec: MarkerSpec
 
 
-class SimulatedSource(Section):
-    section: Literal["simulations"] = "simulations"
-    simulator: Literal["python", "splatter"]
-    splat: SplatParameters
-    seed: int
-    apart: bool
-    min_genes: int
-    min_cells: int
-
-
-Source = DatasetSource | MarkerSource | SimulatedSource
+Source = DatasetSource | MarkerSource | Draw
 
 
 class DatasetOrder(Order):
@@ -59,20 +50,42 @@ class DatasetOrder(Order):
 
 
 class BuildOrder(Order):
+    """For tasks that are costly to make, which are therefore kept."""
+
+    cases: list[CaseOrder]
     tasks: TasksOrder
 
 
-class PredictOrder(Order):
-    method: str
+class MethodOrder(Order):
+    """One method in one experiment."""
+
+    name: str
     spec: MethodSpec
     fingerprint: str  # of the method's entry, code and packages
     missing: str  # what is not installed, if anything
     named: list[str]  # text in the method's entry and code that may name a file
-    tasks: str  # the folder, within `outdir`
-    sweep: dict[str, list[Any]]
     reruns: int
-    launch: Literal["forked", "fresh"]
+    journal: str  # within `outdir`, in the folder of its predictions
+
+
+class ExperimentOrder(Section):
+    tasks: TasksOrder
+    methods: list[MethodOrder]
+
+
+class PredictOrder(Order):
+    """The cases of one dataset, pair or level of a simulation, and all that runs on them."""
+
+    cases: list[CaseOrder]
+    experiments: list[ExperimentOrder]
     limits: Limits
+    threads: int
+    gpus: int
+    is_timed: bool  # then nothing may run beside it
+
+    @property
+    def methods(self) -> list[MethodOrder]:
+        return [method for experiment in self.experiments for method in experiment.methods]
 
 
 class AnalysisOrder(Order):
@@ -80,6 +93,7 @@ class AnalysisOrder(Order):
 
     function: str  # `module:function`
     fingerprint: str  # of its code and packages
+    experiment: str
     cells: str
     records: list[str]
     params: dict[str, dict[str, Any]]  # of each method

@@ -1,5 +1,6 @@
 """The output folder: nobody else's files in it are replaced, and one run uses it at a time."""
 
+import shutil
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,7 +16,7 @@ def outdir_problems(outdir: Path) -> list[str]:
     if outdir.exists() and not outdir.is_dir():
         return [f"outdir: {outdir} is a file; choose a folder"]
     manifest = outdir / "study.json"
-    if (outdir / "work" / "tasks").is_dir() or (
+    if any((outdir / name).is_dir() for name in (".receipts", "work/tasks")) or (
         manifest.is_file() and b'"file_hashes"' in manifest.read_bytes()
     ):
         return []
@@ -39,6 +40,6 @@ def claim(outdir: Path) -> FileLock:
     except Timeout:
         raise InputError(f"another run is using {outdir}: wait, or choose another outdir") from None
     for folder in _FOLDERS:
-        for path in (outdir / folder).rglob(f"{SCRATCH_PREFIX}*"):
-            path.unlink()
+        for path in [*(outdir / folder).rglob(f"{SCRATCH_PREFIX}*")][::-1]:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
     return lock

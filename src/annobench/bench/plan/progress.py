@@ -17,7 +17,7 @@ def announce(what: str, outdir: Path) -> None:
         print(f"{what}{outdir}", file=sys.stderr, flush=True)
 
 
-def start_progress(outdir: Path, work: dict[str, int]) -> None:
+def start_progress(outdir: Path, work: dict[str, float]) -> None:
     """`work` has the output of each job that will run, and its share of the whole in any unit."""
     (outdir / PROGRESS_FILE).parent.mkdir(exist_ok=True)
     (outdir / PROGRESS_FILE).write_text(json.dumps({"work": work}) + "\n")
@@ -41,7 +41,7 @@ def _append(outdir: Path, entry: dict[str, object]) -> None:
 class Progress:
     def __init__(self, outdir: Path) -> None:
         self._path, self._position = outdir / PROGRESS_FILE, 0
-        self._work: dict[str, int] = {}
+        self._work: dict[str, float] = {}
         self._done: dict[str, float] = {}
         self.said: list[str] = []
 

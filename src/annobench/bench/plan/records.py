@@ -1,4 +1,4 @@
-"""What is stored of each run: a JSON file for each job, beside its predictions."""
+"""What is stored of each run: a record, in a JSON file for each job."""
 
 import json
 from collections.abc import Callable
@@ -42,16 +42,17 @@ class RunRecord(Section):
     log: str | None = None
     size: int | None = None  # of `predictions`, in bytes
     read: dict[str, str | None] = {}  # the files that the method used, each with its state then
+    limits: str = ""  # of a run that did not finish: a digest of the limits that it had
 
     def row(self) -> Row:
         """The run's columns of scores.csv, less its metrics."""
-        fields = self.model_dump(exclude={"params", "tags", "size", "read"})
+        fields = self.model_dump(exclude={"params", "tags", "size", "read", "limits"})
         return fields | {"variant": variant_name(self.params)} | self.tags
 
     def holds(self, outdir: Path, state_of: Callable[[str], str | None]) -> bool:
-        """Whether its labels are still there, and the files that it used are as they were."""
-        if self.predictions:
-            path = outdir / self.predictions
+        """Whether its labels or else its log are there, and the files that it used unchanged."""
+        if left := self.predictions or self.log:
+            path = outdir / left
             if not path.is_file() or self.size not in (None, path.stat().st_size):
                 return False
         return all(state_of(name) == state for name, state in self.read.items())
@@ -61,9 +62,9 @@ def variant_name(params: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value}" for name, value in params.items())
 
 
-def write_records(records: list[RunRecord], path: Path) -> None:
+def write_records(records: list[RunRecord], path: Path, **about_the_data: Any) -> None:
     rows = [record.model_dump(mode="json", exclude_defaults=True) for record in records]
-    write_json({"format": FORMAT, "rows": rows}, path, indent=1)
+    write_json({"format": FORMAT, "rows": rows} | about_the_data, path)
 
 
 def read_records(path: Path) -> list[RunRecord]:

@@ -66,9 +66,8 @@ def check_plan_size(study: Study, chosen: list[Batch]) -> None:
     )
     check_limit("runs", runs, SPLIT_THE_STUDY)
     simulations = {batch.source for batch in chosen} & study.simulations.keys()
-    simulated = sum(study.simulations[name].n_cases for name in simulations)
-    jobs = simulated + sum(1 + len(batch.methods) for batch in chosen)
-    check_limit("jobs", jobs, SPLIT_THE_STUDY)
+    draws = sum(study.simulations[name].n_cases for name in simulations)
+    check_limit("jobs", draws + len(chosen), SPLIT_THE_STUDY)
 
 
 def _sources(study: Study, experiment: ExperimentSpec) -> Iterator[tuple[str, bool]]:

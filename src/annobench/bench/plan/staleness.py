@@ -39,11 +39,9 @@ def _stands(job: Job, retry_failed: bool) -> bool:
         case BuildOrder():
             return is_sealed(job.output, order.cache)
         case PredictOrder():
-            records, state_of = (
-                read_records(job.output),
-                cache(partial(file_state, cache=order.cache)),
-            )
-            if retry_failed and not order.missing and any(one.status in RETRIED for one in records):
+            records = read_records(job.output)
+            state_of = cache(partial(file_state, cache=order.cache))
+            if retry_failed and any(one.limits and one.status in RETRIED for one in records):
                 return False
             return all(record.holds(order.outdir, state_of) for record in records)
         case AnalysisOrder():

@@ -1,29 +1,31 @@
 """What happens inside a run's own process. As a script, it is a fresh launch."""
 
+import os
 import pickle
 import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
+from multiprocessing.connection import Connection
 from pathlib import Path
 
+import pandas as pd
+
 from annobench.annotation.predicting import predict
-from annobench.bench.runner.predictions import write_predictions
 from annobench.bench.runner.processes import own_peak_mb, restart_peak_mb
 from annobench.bench.runner.run import Outcome, Run, outcome_of
 from annobench.bench.runner.trace import TRACE_FILE, start_trace
-from annobench.bench.tasks.inputs import load_inputs
+from annobench.methods.contract import Prediction
 from annobench.methods.loading import load_method
-from annobench.methods.record import SEED_PARAMETERS
-from annobench.support.files import atomic, is_disk_full
-from annobench.support.naming import seed_from
+from annobench.support.files import is_disk_full
+from annobench.tables import write_table
 
 
-def attempt(run: Run, function: Callable, report: Path) -> None:
-    """Stores the predictions, and leaves the Outcome in `report`.
+def attempt(run: Run, function: Callable, report: Connection) -> None:
+    """Stores the predictions, and sends the Outcome.
 
-    A fault of ours, such as a full disk, is left there instead: it must stop the job, and never be
-    put down to the method.
+    A fault of ours, such as a full disk, is sent instead: it must stop the job, and never be put
+    down to the method.
     """
     result: Outcome | Exception
     try:
@@ -33,20 +35,15 @@ def attempt(run: Run, function: Callable, report: Path) -> None:
     except Exception as error:
         traceback.print_exc()
         result = error
-    with atomic(report) as partial:
-        partial.write_bytes(pickle.dumps(result))
+    report.send(result)
 
 
 def _predict(run: Run, function: Callable) -> Outcome:
-    seed, params = run.task.method_seed, run.spec.params | run.params
-    if run.draw > 1:
-        seed = seed_from(run.task.seed, run.draw, run.spec.params, run.params)
-        params |= dict.fromkeys(SEED_PARAMETERS & params.keys(), seed)
-    spec = run.spec.model_copy(update={"params": params})
-    inputs = load_inputs(run.task, run.outdir, spec, seed)
+    prepared, answers = run.inputs.read()
+    prepared = replace(prepared, markers=run.markers or prepared.markers)
     before, start_mb = own_peak_mb(), restart_peak_mb()
     try:
-        prediction = predict(spec, function, inputs.prepared, seed)
+        prediction = predict(run.spec, function, prepared, run.seed)
     except Exception as error:
         if is_disk_full(error):
             raise
@@ -55,15 +52,22 @@ def _predict(run: Run, function: Callable) -> Outcome:
     peak = own_peak_mb()
     for note in prediction.notes:
         print(f"Note: {note}", file=sys.stderr)
-    outcome = Outcome(
-        "ok", "", prediction.seconds, None, max(before, peak), max(0, peak - start_mb)
-    )
-    write_predictions(inputs.answers, prediction, run.predictions)
-    return outcome
+    _store(answers, prediction, run.predictions)
+    return Outcome("ok", "", prediction.seconds, None, max(before, peak), max(0, peak - start_mb))
+
+
+def _store(answers: pd.DataFrame, prediction: Prediction, path: Path) -> None:
+    """With the true labels, so that scoring needs no dataset; in the dataset's order of cells."""
+    table = prediction.as_table().drop(columns=answers.columns, errors="ignore")
+    table = pd.concat([answers, table.set_axis(answers.index)], axis=1).sort_index()
+    first = ["cell", "label"]
+    write_table(table[[*first, *table.columns.drop(first)]], path)
 
 
 if __name__ == "__main__":
-    request, report = map(Path, sys.argv[1:])
+    request, descriptor = Path(sys.argv[1]), int(sys.argv[2])
     fresh_run = pickle.loads(request.read_bytes())
-    start_trace(report.with_name(TRACE_FILE))
-    attempt(fresh_run, load_method(fresh_run.spec, fresh_run.cache), report)
+    for ours in (descriptor, fresh_run.inputs.descriptor):
+        os.set_inheritable(ours, False)
+    start_trace(request.with_name(TRACE_FILE))
+    attempt(fresh_run, load_method(fresh_run.spec, fresh_run.cache), Connection(descriptor))

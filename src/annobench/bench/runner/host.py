@@ -19,16 +19,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
+from weakref import WeakSet
+
+import psutil
+from threadpoolctl import threadpool_limits
 
 from annobench.bench.plan.orders import PredictOrder
 from annobench.bench.runner import processes
+from annobench.bench.runner.attempt import attempt
 from annobench.bench.runner.run import Outcome, Run, outcome_of
 from annobench.bench.runner.trace import TRACE_FILE, TRACE_VARIABLE, start_trace
 from annobench.bench.runner.watch import Use, traced
 from annobench.errors import NotInstalledError
 from annobench.methods.environments import ready
+from annobench.methods.loading import load_method
 from annobench.methods.record import MethodSpec
 from annobench.support.lifetime import (
     THREAD_VARIABLES,
@@ -38,57 +45,73 @@ from annobench.support.lifetime import (
 )
 
 LOADING_S = 60  # beyond the limit on a run, for start-up and a first compilation
+_EXITING_S = 10
 _FORK = multiprocessing.get_context("fork")
+# A host sees its job end only if no later host holds the job's end of their connection.
+_JOBS_ENDS = WeakSet[Connection]()
 
 
 class Host:
     """`with Host(...) as host: host.run(run)`. If the method won't load, every run says why."""
 
-    def __init__(self, order: PredictOrder, threads: int, log: Path) -> None:
-        self._limits, self._cache, self._threads = order.limits, order.cache, threads
-        self._spec, fresh = order.spec, order.launch == "fresh"
+    def __init__(self, spec: MethodSpec, order: PredictOrder, log: Path) -> None:
+        self._spec, self._order, self._log = spec, order, log
         self._scratch = tempfile.TemporaryDirectory(prefix="annobench-", ignore_cleanup_errors=True)
         self.scratch = Path(self._scratch.name)
-        self._connection, theirs = _FORK.Pipe()
-        self._process = _FORK.Process(target=self._serve, args=(theirs, order.spec, fresh, log))
-        self.load_failure: Outcome | None = None
+        self._load_failure: Outcome | None = None
+        self._said = ""  # while loading
 
     def __enter__(self) -> Self:
         try:  # before any clock starts
             for spec in (self._spec, *self._spec.members.values()):
                 if spec.env:
-                    ready(spec.env, self._cache)
+                    ready(spec.env, self._order.cache)
         except NotInstalledError as error:
-            self.load_failure = outcome_of(error)
+            self._load_failure, self._said = outcome_of(error), f"{error}\n"
             return self
+        self._connection, theirs = _FORK.Pipe()
+        _JOBS_ENDS.add(self._connection)
+        self._process = _FORK.Process(target=self._serve, args=[theirs])
         self._process.start()
-        limits = self._limits.model_copy(update={"timeout_s": self._limits.timeout_s + LOADING_S})
-        usage = processes.watch_children(limits, self._has_answered, time.monotonic())
-        if usage.overrun:
-            self.load_failure = Outcome(usage.overrun[0], f"{usage.overrun[1]} while loading")
-            return self
-        try:
-            self.load_failure = self._receive()
-        except ChildProcessError as error:
-            self.load_failure = Outcome("failed", f"while loading, {error}")
+        theirs.close()
+        self._load_failure = self._wait_for_loading(cast(int, self._process.pid))
+        with suppress(FileNotFoundError), self._log.open("a") as log:
+            self._said = (self.scratch / "loading").read_text(errors="replace")
+            log.write(self._said)
         return self
 
+    def _wait_for_loading(self, pid: int) -> Outcome | None:
+        limits = self._order.limits
+        limits = limits.model_copy(update={"timeout_s": limits.timeout_s + LOADING_S})
+        usage = processes.watch_tree(pid, limits, self._answers, time.monotonic())
+        if usage.overrun:
+            for process in processes.tree_of(pid)[::-1]:
+                with suppress(psutil.Error):
+                    process.kill()
+            return Outcome(usage.overrun[0], f"{usage.overrun[1]} while loading")
+        try:
+            return self._receive()
+        except ChildProcessError as error:
+            return Outcome("failed", f"while loading, {error}")
+
     def __exit__(self, *_: object) -> None:
+        """A job's hosts all end together."""
         kill_descendants()
         self._scratch.cleanup()
 
     def run(self, run: Run) -> Outcome:
-        outcome = self.load_failure
-        if outcome is None:
+        run.log.parent.mkdir(parents=True, exist_ok=True)
+        if outcome := self._load_failure:
+            run.log.write_text(self._said)
+        else:
             self._connection.send(run)
             outcome = self._receive()
         if isinstance(outcome, Exception):
             raise outcome
-        if outcome.status == "failed":
-            # A full disk shows in many ways, and is never to be stored as the method's failure.
-            for folder in (self.scratch, run.outdir):
-                if shutil.disk_usage(folder).free < processes.MB:
-                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
+        # A full disk shows in many ways. It is never the method's failure, and it cuts the trace.
+        for folder in (self.scratch, self._order.outdir):
+            if shutil.disk_usage(folder).free < (processes.MB if outcome.status == "failed" else 1):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
         return outcome
 
     def uses(self) -> list[Use]:
@@ -96,35 +119,35 @@ class Host:
         return traced(self.scratch / TRACE_FILE)
 
     def _receive(self) -> Any:
-        while not self._has_answered():
-            self._connection.poll(1)
+        while not self._answers(1):
+            pass
         with suppress(EOFError):
             if self._connection.poll():
                 return self._connection.recv()
         self._process.join()
         raise ChildProcessError(f"the process {processes.describe_exit(self._process.exitcode)}")
 
-    def _has_answered(self) -> bool:
-        return self._connection.poll() or not self._process.is_alive()
+    def _answers(self, within_s: float) -> bool:
+        return self._connection.poll(within_s) or not self._process.is_alive()
 
-    def _serve(self, connection: Connection, spec: MethodSpec, fresh: bool, log: Path) -> None:
-        self._connection.close()
+    def _serve(self, connection: Connection) -> None:
+        for end in _JOBS_ENDS:
+            end.close()
         os.setsid()
-        threads = dict.fromkeys(THREAD_VARIABLES, str(self._threads))
-        os.environ.update(threads, TMPDIR=self._scratch.name)
-        tempfile.tempdir = None
+        threads = min(self._order.threads, int(os.environ.get("ANNOBENCH_THREADS", sys.maxsize)))
+        os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(threads)), TMPDIR=self._scratch.name)
+        if threads > 1:  # the job has loaded BLAS already, with one
+            threadpool_limits(threads)
+        tempfile.tempdir = self._scratch.name  # or Python would turn to /tmp once that is full
         adopt_orphans()
-        _send_output_to(log)
+        _send_output_to(self.scratch / "loading")
         # Imports make no garbage, and collecting in a child would copy the pages that it shares.
         gc.disable()
         try:
             with self._ending_with_the_job(connection):
                 # Before a fresh launch too, so that no timed run has to compile kernels.
-                import annobench.bench.runner.attempt  # noqa: F401
-                from annobench.methods.loading import load_method
-
                 start_trace(self.scratch / TRACE_FILE)
-                function = load_method(spec, self._cache)
+                function = load_method(self._spec, self._order.cache)
         except Exception as error:
             traceback.print_exc()
             connection.send(outcome_of(error))
@@ -135,8 +158,7 @@ class Host:
             with suppress(EOFError, ConnectionError):
                 connection.send(None)
                 while True:
-                    run = connection.recv()
-                    connection.send(self._supervise(run, None if fresh else function, connection))
+                    connection.send(self._supervise(connection.recv(), function, connection))
         finally:
             self.__exit__()
 
@@ -158,55 +180,61 @@ class Host:
             finish.send(None)
             watcher.join()
 
-    def _supervise(
-        self, run: Run, function: Callable | None, connection: Connection
-    ) -> Outcome | Exception:
-        report = self.scratch / "report"
-        report.unlink(missing_ok=True)
-        child = _FORK.Process(target=_start, args=(run, function, report, connection))
-        start = time.monotonic()
+    def _supervise(self, run: Run, function: Callable, job: Connection) -> Outcome | Exception:
+        report, theirs = _FORK.Pipe(duplex=False)
+        child = _FORK.Process(target=self._start, args=(run, function, theirs, job))
+        start, limits = time.monotonic(), self._order.limits
         child.start()
-        if function is None:
+        theirs.close()
+        if run.is_fresh:
             wait([child.sentinel])  # closes on exec; until then the child's memory is the host's
-        # Nothing is sent during a run, so a readable connection means that the job has gone.
-        usage = processes.watch_children(
-            self._limits,
-            lambda: not child.is_alive() or report.exists() or connection.poll(),
-            start,
-        )
+
+        def finishes(within_s: float) -> bool:
+            # Nothing is sent during a run, so a readable connection means that the job has gone.
+            return bool(wait([report, job], within_s)) or not child.is_alive()
+
+        # From this process down, as a program that detaches becomes its child.
+        usage, outcome = processes.watch_tree(os.getpid(), limits, finishes, start), None
+        with report:
+            try:
+                outcome = report.recv() if report.poll() else None
+            except EOFError:  # it is on its way out, and its exit code will say why
+                _wait_for_exit(child)
         child.kill()
         child.join()
         kill_descendants()
-        if report.exists():
-            outcome = pickle.loads(report.read_bytes())
-        else:
-            outcome = Outcome("failed", processes.describe_exit(child.exitcode))
+        outcome = outcome or Outcome("failed", processes.describe_exit(child.exitcode))
         if isinstance(outcome, Exception):
             return outcome
         peak = max(usage.peak_mb, outcome.peak_mb or 0)
-        if passed := usage.overrun or processes.overrun(self._limits, usage.wall_s, peak):
+        if passed := usage.overrun or processes.overrun(limits, usage.wall_s, peak):
             outcome = Outcome(*passed)
         return replace(outcome, wall_s=usage.wall_s, peak_mb=peak)
 
-
-def _start(run: Run, function: Callable | None, report: Path, connection: Connection) -> None:
-    connection.close()
-    die_with_parent()
-    _send_output_to(run.log)
-    if function is None:
-        request = report.with_name("request")
-        request.write_bytes(pickle.dumps(run))
-        command = [sys.executable, "-P", "-m", "annobench.bench.runner.attempt", request, report]
+    def _start(self, run: Run, function: Callable, report: Connection, job: Connection) -> None:
+        job.close()
+        die_with_parent()
+        _send_output_to(run.log)
+        if not run.is_fresh:
+            attempt(run, function, report)
+            return
+        (request := self.scratch / "request").write_bytes(pickle.dumps(run))
+        for descriptor in (report.fileno(), run.inputs.descriptor):
+            os.set_inheritable(descriptor, True)
         del os.environ[TRACE_VARIABLE]  # it starts its trace itself, after its imports
-        os.execv(sys.executable, list(map(str, command)))
-    from annobench.bench.runner.attempt import attempt
+        words = [sys.executable, "-P", "-m", attempt.__module__, request, report.fileno()]
+        os.execv(sys.executable, [*map(str, words)])
 
-    attempt(run, function, report)
+
+def _wait_for_exit(child: BaseProcess) -> None:
+    """`join` can't be given a limit for a child that has started another program in its place."""
+    deadline = time.monotonic() + _EXITING_S
+    while child.is_alive() and time.monotonic() < deadline:
+        time.sleep(0.005)
 
 
 def _send_output_to(log: Path) -> None:
     """At the level of file descriptors, which R and compiled code write to as well."""
-    log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("wb") as stream:
         for descriptor in (1, 2):
             os.dup2(stream.fileno(), descriptor)

@@ -1,5 +1,6 @@
 """Watching, limiting and ending a tree of processes."""
 
+import os
 import resource
 import signal
 import sys
@@ -8,14 +9,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import psutil
 
-from annobench.bench.config.study import Limits
-
 MB = 2**20
-POLL_S = 0.005, 0.05  # at the start, and once that is a small part of the run
 SAMPLE_S = 0.05
+
+
+class Limits(Protocol):
+    """The config's, which a run's own process has no need to import."""
+
+    timeout_s: float
+    memory_mb: float
 
 
 @dataclass(frozen=True)
@@ -25,26 +31,32 @@ class Usage:
     overrun: tuple[str, str] | None  # the status and reason, if a limit was passed
 
 
-def watch_children(limits: Limits, finished: Callable[[], bool], start: float) -> Usage:
-    """Samples this process's descendants until `finished()`, or until they pass a limit.
+def watch_tree(pid: int, limits: Limits, finishes: Callable[[float], bool], start: float) -> Usage:
+    """Samples a process and all that it started, until it passes a limit or finishes.
 
-    Sampling works wherever psutil does. A limit on address space would not: macOS ignores it, and
-    on Linux it counts what BLAS and R reserve and never touch.
+    `finishes(seconds)` waits that long for it. Sampling works wherever psutil does. A limit on
+    address space would not: macOS ignores it, and Linux counts what BLAS and R never touch.
     """
     pids: list[int] = []
     tree: list[psutil.Process] = []
-    peak, next_sample = 0.0, 0.0
-    while not finished():
+    peak, pause = 0.0, SAMPLE_S
+    while not finishes(pause):
         now = time.monotonic()
-        if now >= next_sample:
-            if pids != (pids := psutil.pids()):
-                tree = psutil.Process().children(recursive=True)
-            peak = max(peak, _resident_mb(tree))
-            next_sample = now + max(SAMPLE_S, 20 * (time.monotonic() - now))
+        if pids != (pids := psutil.pids()):
+            tree = tree_of(pid)
+        peak = max(peak, _resident_mb(tree))
         if passed := overrun(limits, now - start, peak):
             return Usage(now - start, peak, passed)
-        time.sleep(min(max(POLL_S[0], (now - start) / 100), POLL_S[1]))
+        pause = max(SAMPLE_S, 20 * (time.monotonic() - now))
     return Usage(time.monotonic() - start, peak, None)
+
+
+def tree_of(pid: int) -> list[psutil.Process]:
+    """The process and its descendants or, for this process, those alone."""
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        return [root] * (pid != os.getpid()) + root.children(recursive=True)
+    return []
 
 
 def overrun(limits: Limits, wall_s: float, peak_mb: float) -> tuple[str, str] | None:

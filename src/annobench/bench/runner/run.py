@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from annobench.bench.tasks.task import Task
+from annobench.bench.runner.handover import Handover
 from annobench.errors import NotApplicableError, NotInstalledError
+from annobench.methods.contract import Markers
 from annobench.methods.record import MethodSpec
 
 LONGEST_REASON = 400
@@ -13,14 +13,14 @@ LONGEST_REASON = 400
 
 @dataclass(frozen=True)
 class Run:
-    spec: MethodSpec
-    task: Task
-    params: dict[str, Any]  # beyond the record's
-    outdir: Path
+    spec: MethodSpec  # with this run's parameters
+    seed: int
+    inputs: Handover
+    markers: Markers | None  # of the reference, where the method needs them and the task has none
+    is_fresh: bool
     cache: Path
     predictions: Path
     log: Path
-    draw: int = 1
 
 
 @dataclass(frozen=True)

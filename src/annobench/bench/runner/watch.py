@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib.util import source_from_cache
 from pathlib import Path
 
-from annobench.bench.plan.orders import PredictOrder
+from annobench.bench.plan.orders import MethodOrder
 from annobench.bench.runner.trace import stamp
 from annobench.project import PACKAGE
 from annobench.support.hashes import LISTING, file_state, from_here
@@ -38,7 +38,7 @@ def traced(trace: Path) -> list[Use]:
 
 
 class Watch:
-    def __init__(self, order: PredictOrder) -> None:
+    def __init__(self, order: MethodOrder) -> None:
         self._order = order
         self._declared = {str(path.absolute()) for path in order.spec.files}
         ours = [order.outdir / folder for folder in ("work", "predictions", "logs")]
@@ -94,7 +94,7 @@ class Watch:
         if path in self._order.sources or _LIBRARY_CACHES & set(Path(path).parts[:-1]):
             return False
         if not os.path.isdir(path):  # noqa: PTH112
-            return True
+            return path not in sys.path or os.path.exists(path)  # noqa: PTH110
         # Python lists its search path to import, and a folder above our output changes by itself.
         is_searched = path in sys.path or path in map(os.path.dirname, self._order.sources)
         changing = (Path.cwd(), self._order.outdir.absolute(), self._order.cache.absolute())

@@ -7,29 +7,21 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.bench.config.splat import SplatParameters
+from annobench.bench.config.simulations import Draw
 from annobench.errors import InputError
 from annobench.support.threads import blocks
 
 
-def simulate_pair(
-    parameters: SplatParameters,
-    *,
-    seed: int,
-    simulator: str,
-    apart: bool,
-    min_genes: int,
-    min_cells: int,
-) -> Iterator[tuple[str, AnnData]]:
+def simulate_pair(draw: Draw) -> Iterator[tuple[str, AnnData]]:
     """The filtered reference, then the query. With `apart` they are different cells."""
-    if simulator == "splatter":
+    if draw.simulator == "splatter":
         from annobench.bench.simulate.splatter import splatter as simulate
     else:
         from annobench.bench.simulate.splat import splat as simulate
 
-    size = parameters.n_cells
-    settings = parameters.model_dump() | {"n_cells": 2 * size if apart else size}
-    drawn = simulate(**settings, seed=seed)
+    size, apart = draw.splat.n_cells, draw.apart
+    settings = draw.splat.model_dump() | {"n_cells": 2 * size if apart else size}
+    drawn = simulate(**settings, seed=draw.seed)
     sides = {
         "reference": (drawn.layers["true"], slice(size)),
         "query": (drawn.X, slice(-size, None)),
@@ -39,7 +31,7 @@ def simulate_pair(
     for side in ("reference", "query"):
         counts, rows = sides.pop(side)
         counts = counts[rows] if apart else counts
-        yield side, _filtered(counts, obs.iloc[rows], genes, min_genes, min_cells)
+        yield side, _filtered(counts, obs.iloc[rows], genes, draw.min_genes, draw.min_cells)
 
 
 def _filtered(
@@ -58,5 +50,7 @@ def _filtered(
     kept = np.flatnonzero(expressing >= min_cells)
     labels = pd.Categorical(obs["cell_type"].astype(str))
     return AnnData(
-        counts[:, kept], obs=obs.assign(cell_type=labels), var=pd.DataFrame(index=genes[kept])
+        counts if len(kept) == len(genes) else counts[:, kept],
+        obs=obs.assign(cell_type=labels),
+        var=pd.DataFrame(index=genes[kept]),
     )

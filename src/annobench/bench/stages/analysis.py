@@ -13,7 +13,9 @@ ORDER = AnalysisOrder
 
 def run(order: AnalysisOrder, output: Path, log: Path) -> None:
     inputs = analysis_inputs(order)
-    records = [record for path in order.records for record in read_records(order.outdir / path)]
+    stored = (record for path in order.records for record in read_records(order.outdir / path))
+    records = [record for record in stored if record.experiment == order.experiment]
+    records.sort(key=lambda record: [*order.params].index(record.method))
     rows = load(order.function)(order, records)
     order.check_sources()
     write_json({"inputs": inputs, "rows": rows}, output)

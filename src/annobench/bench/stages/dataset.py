@@ -1,14 +1,13 @@
-"""Reads, downloads or simulates one dataset or marker set, into a folder."""
+"""Reads or downloads one dataset or marker set, or draws one with Splatter, into a folder."""
 
 from pathlib import Path
 from typing import Any
 
-from anndata import AnnData
-
-from annobench.bench.plan.orders import DatasetOrder, DatasetSource, MarkerSource, SimulatedSource
+from annobench.bench.config.simulations import Draw
+from annobench.bench.plan.orders import DatasetOrder, DatasetSource, MarkerSource
 from annobench.bench.plan.receipts import seal
 from annobench.bench.store import write_cells
-from annobench.bench.tasks.task import ALL_MARKERS_FILE, MARKERS_FILE, SUMMARY_FILE
+from annobench.bench.tasks.task import ALL_MARKERS_FILE, MARKERS_FILE, SUMMARY_FILE, sizes_of
 from annobench.errors import InputError
 from annobench.io.download import UnavailableError
 from annobench.io.sources import DatasetSpec, MarkerSpec
@@ -45,7 +44,7 @@ def _dataset(spec: DatasetSpec, cache: Path, folder: Path) -> Summary:
     cells = load_dataset(spec, cache)
     notes, credit, values = (cells.uns.pop(key) for key in ("notes", "source", "matrix"))
     write_cells(cells, folder / "cells.h5ad")
-    return _sizes(cells) | {"values": values, "notes": list(notes), "credit": credit}
+    return sizes_of(cells) | {"values": values, "notes": list(notes), "credit": credit}
 
 
 def _markers(spec: MarkerSpec, cache: Path, folder: Path) -> Summary:
@@ -61,18 +60,12 @@ def _markers(spec: MarkerSpec, cache: Path, folder: Path) -> Summary:
     }
 
 
-def _simulation(source: SimulatedSource, folder: Path) -> Summary:
+def _simulation(draw: Draw, folder: Path) -> Summary:
     from annobench.bench.simulate.pair import simulate_pair
 
     summary = {}
-    for side, cells in simulate_pair(
-        source.splat, **source.model_dump(exclude={"section", "splat"})
-    ):
+    for side, cells in simulate_pair(draw):
         write_cells(cells, folder / f"{side}.h5ad")
-        summary = _sizes(cells)
+        summary = sizes_of(cells)
         del cells
     return summary
-
-
-def _sizes(cells: AnnData) -> Summary:
-    return {"cells": cells.n_obs, "genes": cells.n_vars, "types": cells.obs["cell_type"].nunique()}

@@ -1,110 +1,144 @@
-"""Turns one experiment on one dataset, pair or simulation into its tasks."""
+"""Turns one experiment on one case into its tasks."""
 
 import json
-from collections import defaultdict
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from annobench.bench.config.cases import CaseOrder, TasksOrder
 from annobench.bench.config.experiments import ExperimentSpec
-from annobench.bench.config.tasks_order import TasksOrder
-from annobench.bench.store import read_cells, write_cells
+from annobench.bench.store import PreparedCells, Store
 from annobench.bench.tasks.case import Case
 from annobench.bench.tasks.content import cells_content, task_content
 from annobench.bench.tasks.inputs import OTHER_GENES, Inputs, load_inputs
-from annobench.bench.tasks.task import Side, Task, TaskSet, read_summary
+from annobench.bench.tasks.task import TASKS_FILE, Side, Task, read_prepared, read_summary
 from annobench.errors import InputError, NotApplicableError
-from annobench.reference.pooling import pool
-from annobench.support.naming import seed_from
+from annobench.genes.detected import holds_counts
+from annobench.genes.pairing import empty_cells_note
+from annobench.methods.calling import telling_genes
+from annobench.support.naming import seed_from, slug
 
 
-def build_tasks(order: TasksOrder, outdir: Path, folder: Path) -> TaskSet:
-    """Loads every task once, so that data that don't fit together stop the run before a method."""
-    design, source = order.design, order.source
-    tasks, notes = [], list[str]()
-    descriptions: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    content_of = cache(lambda file: cells_content(outdir / file))
-    for files in order.cases:
-        name, tags = files.name, files.tags
-        case = Case(
-            outdir,
-            folder,
-            seed=seed_from(order.seed, source, name),
-            query=Side(files.query),
-            reference=_reference(files.references, outdir, folder, notes),
-            markers=order.markers,
-        )
-        for task in _tasks_of(design, case):
-            full_name = ", ".join(filter(None, [name, task.name])) or "all"
-            task = replace(
-                task, name=full_name, seed=seed_from(case.seed, task.name), tags=tags | task.tags
+@dataclass
+class TaskSet:
+    """The tasks of one experiment on one case, and what was noticed in loading them."""
+
+    order: TasksOrder
+    case: "OpenCase"
+    tasks: list[Task]
+    notes: list[str]
+    descriptions: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # rows, by table
+
+    def load(self, task: Task) -> tuple[Task, Inputs]:
+        """The task with its sizes among its tags, and its inputs in the plain view."""
+        try:
+            inputs = load_inputs(task, self.case.store)
+        except InputError as error:
+            raise InputError(f"{self.case.order.source}: {error}") from error
+        task = replace(task, tags=task.tags | _sizes(inputs))
+        content = task_content(task, inputs.answers, self.case.content_of)
+        if not task.reject:  # there, the missing types are the design
+            shared = telling_genes(inputs.reference, inputs.markers, inputs.query)
+            self.notes += inputs.notes
+            self.notes += empty_cells_note(int((~holds_counts(inputs.query, shared)).sum()))
+        for table in self.order.design.describe:
+            from annobench.bench.tasks.descriptions import DESCRIPTIONS  # slow to load
+
+            rows = DESCRIPTIONS[table](inputs, self.order.design).assign(task=task.name)
+            rows = rows.assign(markers=task.tags["markers"]) if task.markers else rows
+            self.descriptions.setdefault(table, []).extend(
+                json.loads(rows.to_json(orient="records"))
             )
-            task = replace(task, method_seed=order.seed % 2**31)
-            if not task.skip:
-                inputs = _load(task, outdir, source)
-                task = replace(task, tags=task.tags | _sizes(inputs))
-                content = task_content(task, inputs.answers, content_of)
-                task = replace(task, tags=task.tags | {"content": content})
-                if not task.reject:  # there, the missing types are the design
-                    notes += inputs.notes
-                for table in design.describe:
-                    rows = _described(table, inputs, design).assign(task=task.name)
-                    rows = rows.assign(markers=task.tags["markers"]) if task.markers else rows
-                    descriptions[table] += json.loads(rows.to_json(orient="records"))
-                del inputs
-            tasks.append(task)
-        notes += case.notes
-    unique_notes = list(dict.fromkeys(notes))
-    return TaskSet(order.experiment, source, design.kind, tasks, unique_notes, {**descriptions})
+        return replace(task, tags=task.tags | {"content": content}), inputs
+
+    def noticed(self) -> dict[str, Any]:
+        """For the tables."""
+        return {
+            "experiment": self.order.experiment,
+            "source": self.case.order.source,
+            "case": self.case.order.name,
+            "notes": list(dict.fromkeys(self.notes)),
+            "descriptions": self.descriptions,
+        }
 
 
-def _described(table: str, inputs: Inputs, design: ExperimentSpec) -> pd.DataFrame:
-    from annobench.bench.tasks.descriptions import DESCRIPTIONS  # its kernels are slow to load
+class OpenCase:
+    """A case that was made or opened once, for all its experiments.
 
-    return DESCRIPTIONS[table](inputs, design)
+    What they derive from it goes into `folder`, within the outdir.
+    """
 
+    def __init__(self, order: CaseOrder, outdir: Path, folder: Path) -> None:
+        self.order, self.store, self._contents = order, Store(outdir), dict[str, str]()
+        seed = seed_from(order.seed, order.source, order.name)
+        self._case = case = Case(self.store, folder, seed, Side(order.query), None)
+        files = [*order.references.values()]
+        if order.draw:
+            self._draw()
+        absent = [file for file in files if file not in self.store and not (outdir / file).exists()]
+        if len(files) > 1 and not absent:
+            from annobench.reference.pooling import pool
 
-def _reference(files: dict[str, str], outdir: Path, folder: Path, notes: list[str]) -> Side | None:
-    for file in files.values():
-        if len(files) == 1 or not (outdir / file).exists():  # the task says that it is unavailable
-            return Side(file)
-    if not files:
-        return None
-    references = {name: read_cells(outdir / file) for name, file in files.items()}
-    write_cells(pool(references, notes), outdir / folder / "pooled.h5ad")
-    return Side(str(folder / "pooled.h5ad"))
+            sides = {name: self.store[file].read() for name, file in order.references.items()}
+            case.reference = case.save(pool(sides, case.notes), "pooled")
+        elif files:  # if it is absent, its tasks say why
+            case.reference = Side([*absent, *files][0])
 
+    def _draw(self) -> None:
+        from annobench.bench.simulate.pair import simulate_pair
 
-def _tasks_of(design: ExperimentSpec, case: Case) -> list[Task]:
-    def unavailable(folder: Path | str) -> str:
-        return read_summary(case.outdir / folder).get("unavailable", "")
+        order = self.order
+        assert order.draw
+        files = {"query": order.query, "reference": order.references[order.source]}
+        try:
+            for side, cells in simulate_pair(order.draw):
+                self.store[files[side]] = PreparedCells.in_memory(cells)
+        except InputError as error:
+            raise InputError(f"simulations.{order.source} {order.name}: {error}") from error
 
-    try:
-        for side in filter(None, (case.query, case.reference)):
-            prepared = Path(side.file).parent
-            if prepared != case.folder and (reason := unavailable(prepared)):
+    def content_of(self, file: str) -> str:
+        if file not in self._contents:
+            self._contents[file] = cells_content(self.store[file])
+        return self._contents[file]
+
+    def tasks(self, order: TasksOrder) -> TaskSet:
+        if order.kept_in:
+            kept = read_prepared(self.store.outdir / order.kept_in / TASKS_FILE)[self.order.name]
+            return TaskSet(order, self, [*map(Task.from_dict, kept["tasks"])], kept["notes"])
+        folder = self._case.folder / f"{slug(order.experiment)}-{seed_from(order.experiment)}"
+        case = replace(self._case, folder=folder, markers=order.markers, notes=[*self._case.notes])
+        tasks = [
+            replace(
+                task,
+                name=", ".join(filter(None, [self.order.name, task.name])) or "all",
+                seed=seed_from(case.seed, task.name),
+                method_seed=self.order.seed % 2**31,
+                tags=self.order.tags | task.tags,
+            )
+            for task in self._designed(order.design, case)
+        ]
+        return TaskSet(order, self, tasks, case.notes)
+
+    def _designed(self, design: ExperimentSpec, case: Case) -> list[Task]:
+        def unavailable(folder: str) -> str:
+            return read_summary(self.store.outdir / folder).get("unavailable", "")
+
+        try:
+            for reason in filter(None, map(unavailable, self.order.folders)):
                 raise NotApplicableError(reason)
-        tasks = list(design.tasks(case))
-        if not tasks:
-            raise NotApplicableError("the data are too small for every level of this experiment")
-    except NotApplicableError as error:
-        return [Task("", case.query, skip=("not_applicable", str(error)))]
-    return [
-        replace(task, skip=("not_applicable", reason))
-        if task.markers and (reason := unavailable(task.markers))
-        else task
-        for task in tasks
-    ]
-
-
-def _load(task: Task, outdir: Path, source: str) -> Inputs:
-    try:
-        return load_inputs(task, outdir)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from error
+            tasks = list(design.tasks(case))
+            if not tasks:
+                raise NotApplicableError(
+                    "the data are too small for every level of this experiment"
+                )
+        except NotApplicableError as error:
+            return [Task("", case.query, skip=("not_applicable", str(error)))]
+        return [
+            replace(task, skip=("not_applicable", reason))
+            if task.markers and (reason := unavailable(task.markers))
+            else task
+            for task in tasks
+        ]
 
 
 def _sizes(inputs: Inputs) -> dict[str, int]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from annobench.bench.store import read_cells, read_frames, write_cells
+from annobench.bench.store import Store, write_cells
 from annobench.bench.tasks.sampling import stratified_folds
 from annobench.bench.tasks.task import Side
 from annobench.errors import NotApplicableError
@@ -20,12 +20,12 @@ from annobench.support.naming import seed_from
 class Case:
     """A reference and a query, or a single dataset as `query`."""
 
-    outdir: Path
-    folder: Path  # for any files that the design makes, relative to `outdir`
+    store: Store
+    folder: Path  # for any files that the design makes, within the outdir
     seed: int
     query: Side
     reference: Side | None
-    markers: dict[str, str]
+    markers: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def rng(self, *purpose: Any) -> np.random.Generator:
@@ -33,12 +33,11 @@ class Case:
 
     def file(self, side: Side) -> AnnData:
         """All the cells of the side's file."""
-        return read_cells(self.outdir / side.file)
+        return self.store[side.file].read()
 
     def cells(self, side: Side) -> AnnData:
         """The side's own cells."""
-        rows = None if side.cells is None else np.array(side.cells)
-        return read_cells(self.outdir / side.file, rows)
+        return self.store[side.file].read(None if side.cells is None else np.array(side.cells))
 
     def counts(self, side: Side) -> AnnData:
         """The side's own cells, for a design that draws from their counts."""
@@ -50,12 +49,12 @@ class Case:
     def save(self, cells: AnnData, *purpose: Any) -> Side:
         """Cells that a design has changed."""
         file = self.folder / f"changed-{seed_from(self.seed, *purpose)}.h5ad"
-        write_cells(cells, self.outdir / file)
+        write_cells(cells, self.store.outdir / file)
         return Side(str(file))
 
     def obs(self, side: Side) -> pd.DataFrame:
         """The side's cells, indexed by their position in the file."""
-        obs = read_frames(self.outdir / side.file)[0].reset_index(drop=True)
+        obs = self.store[side.file].about.obs.reset_index(drop=True)
         return obs if side.cells is None else obs.iloc[side.cells]
 
     def shared_types(self, labels: pd.Series, query: Side) -> list[str]:

@@ -3,21 +3,20 @@
 import hashlib
 import json
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from annobench.bench.store import read_cells
+from annobench.bench.store import PreparedCells
 from annobench.bench.tasks.task import Task
 from annobench.io.values import whole_cells
 
 DIGITS = 16
 
 
-def cells_content(path: Path) -> str:
+def cells_content(prepared: PreparedCells) -> str:
     """Of a prepared dataset's counts, genes, labels and donors."""
-    cells = read_cells(path)
+    cells = prepared.read()
     matrix = cells.X
     about = cells.obs.filter(["cell_type", "group"]).astype(str).to_numpy().tolist()
     found = hashlib.sha256(json.dumps([list(cells.var_names), about]).encode())

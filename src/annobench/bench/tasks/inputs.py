@@ -1,32 +1,42 @@
 """Follows a task's recipe, and hides from the method all that could give the answer away."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from annobench.annotation.preparing import OneBlock, Prepared, prepare, reference_rows
-from annobench.bench.store import read_cells, read_frames, read_keys
+from annobench.annotation.prepared import OneBlock, Prepared
+from annobench.annotation.preparing import Needs, prepare, reference_rows
+from annobench.bench.store import PreparedCells, Store
 from annobench.bench.tasks.extras import bare
 from annobench.bench.tasks.sampling import mislabel, thin_counts
 from annobench.bench.tasks.task import MARKERS_FILE, Side, Task, read_prepared
-from annobench.genes.pairing import (
-    empty_cells_note,
-    holds_counts,
-)
 from annobench.genes.panel import Panel
 from annobench.io.blocks import CountBlocks
 from annobench.io.sampling import shuffled_rows
 from annobench.labels.spelling import match_labels
-from annobench.methods.calling import telling_genes
 from annobench.methods.contract import Markers
 from annobench.methods.record import MethodSpec
 
 # Holds the counts of the genes left out, for every method's totals. No reference or list has it.
 OTHER_GENES = "all-other-genes"
+
+
+@dataclass(frozen=True)
+class View:
+    """All that makes one task's inputs differ between methods. Most take the plain view."""
+
+    seed: int
+    needs: Needs = field(default_factory=Needs)
+    normalises_again: bool = False
+
+    @classmethod
+    def of(cls, task: Task, method: MethodSpec, seed: int) -> Self:
+        needs = Needs.of(method, task.tags["query_cells"], task.reference is None)
+        return cls(seed, needs, method.tool in (task.query.normalised_again or []))
 
 
 @dataclass(frozen=True)
@@ -45,29 +55,26 @@ class Inputs:
 
     @property
     def query(self) -> AnnData:
-        """In the order of `answers`, where they were loaded for no method."""
+        """Of the plain view, in the order of `answers`."""
         assert isinstance(self.prepared.query, OneBlock)
         return self.prepared.query.cells
 
 
-def load_inputs(
-    task: Task, outdir: Path, method: MethodSpec | None = None, seed: int = 1
-) -> Inputs:
+def load_inputs(task: Task, store: Store, view: View | None = None) -> Inputs:
     """The task's own cuts, and then the step that `annotate` takes too.
 
     `answers` has a row for each row of the method's prediction.
     """
-    rng = np.random.default_rng(task.seed)
-    keys = read_keys(outdir / task.query.file)[0]
+    view, rng = view or View(task.method_seed), np.random.default_rng(task.seed)
+    keys = store[task.query.file].keys
     order = rng.permutation(len(keys) if task.query.cells is None else task.query.cells)
     # Unless the design changes the counts or labels, the stored keys tell the order of the cells.
     is_as_stored = all(side.is_as_stored for side in (task.query, task.reference) if side)
-    arranged_for = method if is_as_stored else None
-    if arranged_for:
-        order = order[shuffled_rows(keys[order], seed)]
-    query = read_cells(outdir / task.query.file, order)
-    is_exempt = method is not None and method.tool in (task.query.normalised_again or [])
-    totals = query.X.sum(axis=1, dtype=float) if task.query.whole_totals and not is_exempt else None
+    if is_as_stored:
+        order = order[shuffled_rows(keys[order], view.seed)]
+    query = store[task.query.file].read(order)
+    keeps_totals = task.query.whole_totals and not view.normalises_again
+    totals = query.X.sum(axis=1, dtype=float) if keeps_totals else None
     query = _cut(query, task.query, rng)
     answers = query.obs.filter(["cell_type", "group", "donor"])
     answers = answers.rename(columns={"cell_type": "truth", "donor": "group"})
@@ -78,22 +85,23 @@ def load_inputs(
     if totals is not None:
         query = _with_totals(query, totals)
     if task.reference:
-        reference = _reference(task.reference, outdir, is_whole, rng, arranged_for)
+        arranged_for, file = view.needs if is_as_stored else None, store[task.reference.file]
+        reference = _reference(task.reference, file, is_whole, rng, arranged_for)
         markers = task.marker_lists
         is_one_dataset = task.reference.file == task.query.file and task.query.genes is None
     else:
-        stored = read_prepared(outdir / str(task.markers) / MARKERS_FILE)
+        stored = read_prepared(store.outdir / str(task.markers) / MARKERS_FILE)
         reference, markers = None, Panel.from_json(stored)
         is_one_dataset = False
     prepared = prepare(
-        method,
+        view.needs,
         reference,
         None if task.reference else markers,
         CountBlocks.of_counts(query, keys[order] if is_as_stored else None),
-        seed=seed,
+        seed=view.seed,
         embeddings=list(query.obsm),
         measured_alike=task.query.whole_totals or is_one_dataset,
-        is_arranged=arranged_for is not None,
+        is_arranged=is_as_stored,
     )
     notes = [*prepared.notes]
     if prepared.reference is not None:
@@ -106,26 +114,25 @@ def load_inputs(
         notes += label_notes
     else:
         answers["unseen"] = False
-    if method is None and isinstance(prepared.query, OneBlock):  # a run has no use for the note
-        shared = telling_genes(prepared.reference, prepared.markers, prepared.sample)
-        notes += empty_cells_note(int((~holds_counts(prepared.query.cells, shared)).sum()))
+    if isinstance(block := prepared.query, OneBlock):
+        answers = answers.iloc[block.rows]
+        prepared = replace(prepared, query=OneBlock(block.cells, np.arange(len(answers))))
     return Inputs(prepared, answers, notes)
 
 
 def _reference(
     side: Side,
-    outdir: Path,
+    file: PreparedCells,
     is_whole: bool,
     rng: np.random.Generator,
-    arranged_for: MethodSpec | None,
+    arranged_for: Needs | None,
 ) -> AnnData:
-    path = outdir / side.file
-    keys, detected = read_keys(path)
+    keys, detected = file.keys, file.detected
     rows = np.arange(len(keys)) if side.cells is None else np.array(side.cells)
     if arranged_for:
-        obs = read_frames(path)[0].iloc[rows]
+        obs = file.about.obs.iloc[rows]
         rows = rows[reference_rows(arranged_for, obs, keys[rows], detected[rows])]
-    reference = _cut(read_cells(path, rows), side, rng)
+    reference = _cut(file.read(rows), side, rng)
     labels = reference.obs["cell_type"].array.remove_unused_categories()
     if side.wrong_labels:
         labels = mislabel(labels, side.wrong_labels, rng)

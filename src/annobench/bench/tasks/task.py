@@ -1,11 +1,11 @@
 """A task: the recipe for one reference and one query, not a copy of them."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from annobench.support.files import stored, write_json
+from annobench.support.files import stored
 
 TASKS_FILE = "tasks.json"
 MARKERS_FILE = "markers.json"
@@ -50,27 +50,6 @@ class Task:
         return cls(**fields | sides)
 
 
-@dataclass(frozen=True)
-class TaskSet:
-    """The tasks of one experiment on one dataset, pair or simulation."""
-
-    experiment: str
-    source: str
-    kind: str
-    tasks: list[Task]
-    notes: list[str]
-    descriptions: dict[str, list[dict[str, Any]]]  # table name -> rows
-
-    def write(self, folder: Path) -> None:
-        write_json(asdict(self), folder / TASKS_FILE)
-
-    @classmethod
-    def read(cls, folder: Path) -> Self:
-        fields = read_prepared(folder / TASKS_FILE)
-        fields["tasks"] = [Task.from_dict(task) for task in fields["tasks"]]
-        return cls(**fields)
-
-
 def read_prepared(path: Path) -> dict[str, Any]:
     """A JSON file in the folder of a prepared dataset, marker set or set of tasks."""
     with stored(path, path.parent):
@@ -79,3 +58,8 @@ def read_prepared(path: Path) -> dict[str, Any]:
 
 def read_summary(folder: Path) -> dict[str, Any]:
     return read_prepared(folder / SUMMARY_FILE)
+
+
+def sizes_of(cells: Any) -> dict[str, Any]:
+    """What the summary of an AnnData begins with."""
+    return {"cells": cells.n_obs, "genes": cells.n_vars, "types": cells.obs["cell_type"].nunique()}
