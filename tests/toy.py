@@ -55,7 +55,11 @@ def toy_config(folder, **changes):
 def run_jobs(plan, stages, retry_failed=False):
     """Runs the jobs whose output is stale, in this process."""
     # A fork hangs in OpenMP's threads if an earlier test has started them.
-    with threadpool_limits(1), patch.dict(os.environ, {RETRY_FAILED: "1"} if retry_failed else {}):
+    with (
+        threadpool_limits(1),
+        patch.dict(os.environ, {RETRY_FAILED: "1"} if retry_failed else {}),
+        patch("annobench.bench.stages.predict.keep_freed_memory"),  # later tests measure memory
+    ):
         for stage, jobs in stages.items():
             for key, job in jobs.items():
                 if is_stale(job, retry_failed):

@@ -15,7 +15,7 @@ from scipy import linalg, sparse
 from scipy.special import softmax
 
 from annobench.errors import InputError
-from annobench.methods.ports.garnett import clusters, elastic_net, method, training
+from annobench.methods.ports.garnett import components, elastic_net, method, training
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -68,10 +68,10 @@ def test_components_found_in_blocks_are_the_exact_ones(monkeypatch):
     rng = np.random.default_rng(0)
     rates = rng.gamma(2, 1, (5, 300))[np.arange(1200) % 5]
     counts, scale = sparse.csr_matrix(rng.poisson(rates), dtype=np.float32), np.ones(1200)
-    exact = clusters.principal_components(counts, scale, 0)
-    monkeypatch.setattr(clusters, "MOST_DENSE_VALUES", 0)
+    exact = components.principal_components(counts, scale, 0)
+    monkeypatch.setattr(components, "MOST_EXACT_VALUES", 0)
 
-    in_blocks = clusters.principal_components(counts, scale, 0)
+    in_blocks = components.principal_components(counts, scale, 0)
 
     assert linalg.subspace_angles(exact[:, :4], in_blocks[:, :4]).max() < 1e-3
     assert in_blocks.var() == pytest.approx(exact.var(), rel=0.02)

@@ -139,7 +139,10 @@ def test_retrying_redoes_only_the_failed_runs(tmp_path, monkeypatch):
 
 
 def test_a_change_of_limits_redoes_only_what_it_touches(tmp_path):
-    methods = {"slow": method("holds", megabytes=1, seconds=1.5) | {"random": False}, "quick": method("plain")}
+    methods = {
+        "slow": method("holds", megabytes=1, seconds=1.5) | {"random": False},
+        "quick": method("plain"),
+    }
     before = rows_of(tmp_path, methods, limits={"timeout_s": 1})
     after = rows_of(tmp_path, methods, limits={"timeout_s": 600})
     assert list(before["status"]) == ["timeout", "ok"]

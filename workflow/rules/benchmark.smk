@@ -6,7 +6,7 @@ rule dataset:
     log:
         OUT / "logs/datasets/{key}.log",
     # Data come first, so that a fault in them stops the run before hours go to methods.
-    priority: 2
+    priority: 3
     resources:
         mem_mb=RULES.request("dataset", "mem_mb"),
         runtime=RULES.request("dataset", "runtime"),
@@ -38,6 +38,7 @@ rule predict:
         OUT / "predictions/{key}.json",
     log:
         OUT / "logs/predictions/{key}.log",
+    priority: longest_first
     threads: method_threads
     resources:
         mem_mb=RULES.request("predict", "mem_mb"),
@@ -56,8 +57,8 @@ rule timed:
         OUT / "predictions/{key}.timed.json",
     log:
         OUT / "logs/predictions/{key}.log",
-    priority: 1
-    threads: all_cores
+    priority: 2
+    threads: lambda wildcards: max(all_cores(wildcards), method_threads(wildcards))
     resources:
         mem_mb=RULES.request("predict", "mem_mb"),
         runtime=RULES.request("predict", "runtime"),

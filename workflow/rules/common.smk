@@ -29,11 +29,17 @@ def method_gpus(wildcards):
     return RULES.job("predict", wildcards).order.gpus or None
 
 
+def longest_first(wildcards):
+    """Below 1, so that data are prepared first."""
+    work = RULES.job("predict", wildcards).work
+    return work / (work + 100)
+
+
 def all_cores(wildcards):
     try:
         return workflow.cores
     except WorkflowError:  # on a cluster, where no number of cores is given
-        return method_threads(wildcards)
+        return 1
 
 
 def stage(name):

@@ -3,7 +3,8 @@
 Each cell's content key is stored too, so that a run can read its cells straight into their order.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +16,7 @@ from anndata import AnnData
 from anndata.io import read_elem
 from scipy import sparse
 
-from annobench.io.sampling import content_keys, gene_weights
+from annobench.io.sampling import content_keys, gene_weights, keys_of_sums, summarise
 from annobench.support.files import atomic, stored
 from annobench.support.threads import blocks
 
@@ -26,7 +27,9 @@ _BESIDE_THE_COUNTS = ("obs", "var", "uns", "obsm")
 
 
 def write_cells(cells: AnnData, path: Path) -> None:
-    matrix, uns = cells.X, {**cells.uns, _KEYS: _keys_of(cells)}
+    matrix, weights = cells.X, gene_weights(cells.var)
+    keys = [content_keys(matrix[rows], weights) for rows in blocks(cells.n_obs, _KEYED_CELLS)]
+    uns = {**cells.uns, _KEYS: np.concatenate([np.empty(0, np.uint64), *keys])}
     with atomic(path) as partial:
         AnnData(obs=cells.obs, var=cells.var, uns=uns, obsm=dict(cells.obsm)).write_h5ad(partial)
         # anndata would write the arrays in their wide types, or need a narrow copy of each.
@@ -47,12 +50,6 @@ def write_cells(cells: AnnData, path: Path) -> None:
                 )
                 for block in blocks(len(values), _BLOCK_VALUES):
                     array[block] = values[block].astype(dtype)
-
-
-def _keys_of(cells: AnnData) -> np.ndarray:
-    weights = gene_weights(cells.var)
-    keys = [content_keys(cells.X[rows], weights) for rows in blocks(cells.n_obs, _KEYED_CELLS)]
-    return np.concatenate([np.empty(0, np.uint64), *keys])
 
 
 def _narrowest_type(values: np.ndarray) -> type:
@@ -79,18 +76,26 @@ class PreparedCells:
 
     @classmethod
     def in_memory(cls, cells: AnnData) -> Self:
+        """Of tidy counts."""
         about = AnnData(**{name: getattr(cells, name) for name in _BESIDE_THE_COUNTS})
-        return cls(about, _keys_of(cells), np.diff(cells.X.indptr), cells.X)
+        counts = sparse.csr_matrix(cells.X, dtype=np.float32)
+        keys = keys_of_sums(summarise(counts, gene_weights(cells.var), compiled=True)[0])
+        return cls(about, keys, np.diff(counts.indptr), counts)
+
+    @contextmanager
+    def arrays(self) -> Iterator[Mapping[str, Any]]:
+        """`data`, `indices` and `indptr`, which can be sliced wherever they are."""
+        if isinstance(self.counts, Path):
+            with stored(self.counts, self.counts.parent), h5py.File(self.counts) as file:
+                yield file["X"]
+        else:
+            yield vars(self.counts)
 
     def read(self, rows: np.ndarray | None = None) -> AnnData:
         """All cells, or these distinct rows in this order, with no spare copy of the matrix."""
         about, rows = self.about, np.arange(len(self.keys)) if rows is None else rows
-        if isinstance(self.counts, Path):
-            with stored(self.counts, self.counts.parent), h5py.File(self.counts) as file:
-                arrays = _read_rows(file["X"], rows)
-        else:
-            arrays = _read_rows(vars(self.counts), rows)
-        matrix = sparse.csr_matrix(arrays, shape=(len(rows), about.n_vars))
+        with self.arrays() as arrays:
+            matrix = sparse.csr_matrix(_read_rows(arrays, rows), shape=(len(rows), about.n_vars))
         obsm = {name: values[rows] for name, values in about.obsm.items()}
         return AnnData(matrix, about.obs.iloc[rows], about.var.copy(), dict(about.uns), obsm=obsm)
 

@@ -1,9 +1,11 @@
 """Compiled kernels."""
 
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numba
+import numpy as np
 
 from annobench.support.caches import library_cache_variables
 
@@ -27,3 +29,9 @@ def kernel(signature: str | list[str], **options: Any) -> Callable[[Callable], C
             settings.CACHE_DIR = before
 
     return compile_with_stand_in
+
+
+def aligned_zeros(shape: tuple[int, ...]) -> np.ndarray:
+    """In float32, from the start of a cache line: a vector across two takes twice as long."""
+    spare = np.zeros(prod(shape) + 16, np.float32)
+    return spare[-spare.ctypes.data % 64 // 4 :][: prod(shape)].reshape(shape)

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import platform
 import signal
 import sys
 from contextlib import suppress
@@ -13,6 +14,7 @@ THREAD_VARIABLES = (
 )
 ONE_THREAD = dict.fromkeys(THREAD_VARIABLES, "1")
 _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+_KEPT_BYTES, _MOST_MAPPINGS = -1, -4  # of mallopt
 
 
 def adopt_orphans() -> None:
@@ -44,3 +46,10 @@ def kill_descendants() -> None:
                 process.kill()
         if psutil.wait_procs(tree, timeout=5)[1]:
             return
+
+
+def keep_freed_memory() -> None:
+    """For this process's next arrays: on a virtual machine, a new gigabyte can take two seconds."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in ((_MOST_MAPPINGS, 0), (_KEPT_BYTES, 2**31 - 1)):
+            ctypes.CDLL(None).mallopt(option, value)

@@ -47,7 +47,7 @@ from annobench.support.source_code import Code, our_code
 from annobench.support.versions import distributions_of, software_digest
 
 MOST_SPLATTER_ENTRIES = 50_000_000  # cells x genes, for which it takes about 4 GB
-_RUNS_A_COSTLY_CASE = 50
+_R_WORK, _USUAL_VALUES = 30, 10**7
 _PLACES = {"outdir", "cache", "sources", "written"}  # of an order; they decide no result
 
 AnyOrder = TypeVar("AnyOrder", bound=Order, covariant=True)
@@ -60,6 +60,7 @@ class Job(Generic[AnyOrder]):
     output: Path
     inputs: list[Path] = field(default_factory=list)
     runs: float = 1  # as far as the config tells
+    work: float = 1  # roughly, in runs of a port on a few thousand cells
 
     def json(self, written: float = 0) -> str:
         return json.dumps(self.order.model_dump() | {"written": written}, default=str)
@@ -289,8 +290,8 @@ class Plan:
         decided_by = order.model_dump(exclude=_PLACES), code, packages
         key = f"{slug(tasks.experiment)}/{slug(cases[0].source)}-{digest(decided_by)}"
         title, output = f"{tasks.experiment} on {cases[0].source}", f"work/tasks/{key}"
-        inputs, runs = self._prepared(cases, [tasks]), _RUNS_A_COSTLY_CASE * len(cases)
-        self.tasks[key] = Job(title, order, self.outdir / output, inputs, runs)
+        inputs, work = self._prepared(cases, [tasks]), 2 * _R_WORK * len(cases)
+        self.tasks[key] = Job(title, order, self.outdir / output, inputs, work=work)
         return output
 
     def _add_prediction(self, group: _Group, parts: list[tuple[Batch, ExperimentOrder]]) -> str:
@@ -312,16 +313,21 @@ class Plan:
         unused: dict[str, Any] = dict.fromkeys(_PLACES, True) | {"experiments": of_methods}
         source = " ".join(filter(None, [cases[0].source, cases[0].tags.get("level")]))
         key = f"{slug(source)}-{digest(order.model_dump(exclude=unused), code)}"
-        runs = sum(
-            (expected_tasks(self.study, batch) * len(cases) / cases[0].place[1] + method.reruns)
-            * method.spec.count_variants(experiment.tasks.design.sweep)
+        share = len(cases) / cases[0].place[1]
+        runs = [
+            (method, (expected_tasks(self.study, batch) * share + method.reruns) * variants)
             for batch, experiment in parts
             for method in experiment.methods
             if not method.missing
-        )
+            and (variants := method.spec.count_variants(experiment.tasks.design.sweep))
+        ]
+        values = cases[0].tags.get("simulated_cells", 0) * cases[0].tags.get("simulated_genes", 0)
+        work = sum(count * (_R_WORK if method.spec.r else 1) for method, count in runs)
         title = f"{', '.join(one.experiment for one in tasks)} on {source}"
         output = self.outdir / "predictions" / f"{key}{'.timed' * group.is_timed}.json"
-        self.predictions[key] = Job(title, order, output, self._prepared(cases, tasks), runs)
+        inputs, n_runs = self._prepared(cases, tasks), sum(count for _, count in runs)
+        work *= max(1, values / _USUAL_VALUES)
+        self.predictions[key] = Job(title, order, output, inputs, n_runs, work)
         return key
 
     def _add_analysis(self, flag: str, batch: Batch, predictions: list[str]) -> None:

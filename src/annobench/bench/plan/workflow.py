@@ -30,7 +30,7 @@ from annobench.support.files import atomic
 from annobench.support.naming import digest
 
 ORDERS = Path(".snakemake/annobench")  # not in the outdir, which a dry run leaves as it is
-_START_UP_RUNS = 3  # a job's start takes about as long as this many runs
+_START_UP_RUNS = 8  # a job's start takes about as long as this many runs
 
 
 @contextmanager
@@ -104,7 +104,7 @@ class Rules:
             if self._is_forced(output):
                 _forget(job)
             if self._is_due[output] or any(str(needed) in work for needed in job.inputs):
-                work[str(output)] = _START_UP_RUNS + job.runs
+                work[str(output)] = _START_UP_RUNS + job.work
         start_progress(self.plan.outdir, work)
         announce(STARTED, self.plan.outdir)
 

@@ -2,6 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from matplotlib import rc_context
@@ -21,6 +24,7 @@ from annobench.bench.report.figures.by_experiment import experiment_figure
 from annobench.bench.report.results import Results
 from annobench.support.figure_style import RC
 from annobench.support.files import write_json
+from annobench.support.lifetime import die_with_parent
 
 FIGURES: list[Painter] = [
     intervals.overview,
@@ -33,6 +37,7 @@ FIGURES: list[Painter] = [
     confidence.calibration,
     costs.time_memory,
 ]
+_UNSAVED: list[Drawing] = []
 _MARGIN = 0.06  # inches
 _TITLE_POINTS, _BASIS_POINTS = 9, 6.5
 _LINE_SPACING = 1.3
@@ -54,14 +59,26 @@ def drawings(results: Results) -> Iterator[Drawing]:
             yield from experiment_figure(results, name)
 
 
-def draw_figures(results: Results, folder: Path) -> None:
-    entries = []
+def draw_figures(results: Results, folder: Path, processes: int = 1) -> None:
     with rc_context(RC):
-        for drawing in drawings(results):
-            save(drawing, folder)
-            fields = ("name", "title", "caption", "basis")
-            entries.append({field: getattr(drawing, field) for field in fields})
-    write_json(entries, folder / "figures.json")
+        made = list(drawings(results))
+        _save_all(made, folder, processes)
+    fields = ("name", "title", "caption", "basis")
+    write_json(
+        [{key: getattr(one, key) for key in fields} for one in made], folder / "figures.json"
+    )
+
+
+def _save_all(made: list[Drawing], folder: Path, processes: int) -> None:
+    """Laying out and rendering take the time. Forked workers inherit the figures."""
+    _UNSAVED[:] = made
+    with ProcessPoolExecutor(processes, get_context("fork"), die_with_parent) as pool:
+        list(pool.map(partial(_save_one, folder), range(len(made))))
+    _UNSAVED.clear()
+
+
+def _save_one(folder: Path, number: int) -> None:
+    save(_UNSAVED[number], folder)
 
 
 def save(drawing: Drawing, folder: Path) -> None:

@@ -80,7 +80,6 @@ def hand_over(prepared: Prepared, answers: pd.DataFrame, descriptor: int) -> Han
         for part in (memoryview(pickled), *(array.raw() for array in arrays)):
             start = file.seek(-(-places[-1][1] // 64) * 64)  # aligned, for vector instructions
             places.append((start, start + file.write(part)))
-        file.truncate(places[-1][1])
     markers = prepared.markers and Panel.of(prepared.markers).as_json()
     seen = [prepared.reference, prepared.sample, *parts, answers, repr(markers)]
     return Handover(descriptor, places[1:], digest([*map(_content, seen)]))

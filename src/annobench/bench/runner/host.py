@@ -18,6 +18,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -58,27 +59,33 @@ class Host:
         self._spec, self._order, self._log = spec, order, log
         self._scratch = tempfile.TemporaryDirectory(prefix="annobench-", ignore_cleanup_errors=True)
         self.scratch = Path(self._scratch.name)
-        self._load_failure: Outcome | None = None
         self._said = ""  # while loading
 
     def __enter__(self) -> Self:
-        try:  # before any clock starts
-            for spec in (self._spec, *self._spec.members.values()):
-                if spec.env:
-                    ready(spec.env, self._order.cache)
-        except NotInstalledError as error:
-            self._load_failure, self._said = outcome_of(error), f"{error}\n"
-            return self
+        """Forks at once, while the job holds no data that would count as the method's memory."""
         self._connection, theirs = _FORK.Pipe()
         _JOBS_ENDS.add(self._connection)
         self._process = _FORK.Process(target=self._serve, args=[theirs])
         self._process.start()
         theirs.close()
-        self._load_failure = self._wait_for_loading(cast(int, self._process.pid))
+        return self
+
+    @cached_property
+    def _load_failure(self) -> Outcome | None:
+        """Loads the method, which waits for its first run."""
+        try:  # before any clock starts
+            for spec in (self._spec, *self._spec.members.values()):
+                if spec.env:
+                    ready(spec.env, self._order.cache)
+        except NotInstalledError as error:
+            self._said = f"{error}\n"
+            return outcome_of(error)
+        self._connection.send(None)
+        failure = self._wait_for_loading(cast(int, self._process.pid))
         with suppress(FileNotFoundError), self._log.open("a") as log:
             self._said = (self.scratch / "loading").read_text(errors="replace")
             log.write(self._said)
-        return self
+        return failure
 
     def _wait_for_loading(self, pid: int) -> Outcome | None:
         limits = self._order.limits
@@ -134,6 +141,11 @@ class Host:
         for end in _JOBS_ENDS:
             end.close()
         os.setsid()
+        try:
+            connection.recv()
+        except (EOFError, ConnectionError):  # the job ended without a run of this method
+            self._scratch.cleanup()
+            return
         threads = min(self._order.threads, int(os.environ.get("ANNOBENCH_THREADS", sys.maxsize)))
         os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(threads)), TMPDIR=self._scratch.name)
         if threads > 1:  # the job has loaded BLAS already, with one

@@ -54,10 +54,14 @@ class Runner:
 
     def __init__(self, order: PredictOrder, log: Path, stack: ExitStack) -> None:
         self.records: list[RunRecord] = []
-        self._order, self._log, self._stack = order, log, stack
+        self._order = order
         self._memory = shared_memory()  # before any host, which inherits it
         stack.callback(os.close, self._memory)
-        self._hosts: dict[str, Host] = {}
+        _import_shared_code(order)
+        specs = {method.name: method.spec for method in order.methods if not method.missing}
+        self._hosts = {
+            name: stack.enter_context(Host(spec, order, log)) for name, spec in specs.items()
+        }
         self._earlier = cache(self._reusable)
         self._failures: list[tuple[RunRecord, Path]] = []
         # By journal and setting: the draws that wait for a finished run, and who needs no more.
@@ -140,11 +144,6 @@ class Runner:
         """With the state of each file that the method used."""
         watch = Watch(method)
         named = watch.named()
-        if method.name not in self._hosts:
-            if not self._hosts:
-                _import_shared_code(self._order)
-            host = Host(method.spec, self._order, self._log)
-            self._hosts[method.name] = self._stack.enter_context(host)
         host = self._hosts[method.name]
         outcome = host.run(run)
         method.check_sources()

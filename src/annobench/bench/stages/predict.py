@@ -12,6 +12,7 @@ from annobench.bench.runner.job import Runner
 from annobench.bench.tasks.build import OpenCase
 from annobench.bench.tasks.task import sizes_of
 from annobench.support.files import SCRATCH_PREFIX
+from annobench.support.lifetime import keep_freed_memory
 
 ORDER = PredictOrder
 
@@ -21,6 +22,7 @@ def run(order: PredictOrder, output: Path, log: Path) -> None:
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, order.outdir / scratch, ignore_errors=True)
         runner = Runner(order, log, stack)
+        keep_freed_memory()  # after the hosts have forked, so that no method is measured with it
         for given in order.cases:
             start = time.perf_counter()
             case = OpenCase(given, order.outdir, scratch)

@@ -1,5 +1,6 @@
 """Makes the tasks of an experiment in which that is costly, and keeps them in a folder."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,6 +14,8 @@ ORDER = BuildOrder
 
 
 def run(order: BuildOrder, output: Path, log: Path) -> None:
+    # Nothing here is measured, so R may start with a heap that spares it a quarter of its time.
+    os.environ.update({"R_VSIZE": "1G", "R_NSIZE": "10M"} | dict(os.environ))
     kept = {}
     for case in order.cases:
         made = OpenCase(case, order.outdir, output.relative_to(order.outdir)).tasks(order.tasks)

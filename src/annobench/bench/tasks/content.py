@@ -2,31 +2,38 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from annobench.bench.store import PreparedCells
 from annobench.bench.tasks.task import Task
-from annobench.io.values import whole_cells
+from annobench.support.threads import blocks
 
 DIGITS = 16
+_BLOCK_VALUES = 2**17
 
 
 def cells_content(prepared: PreparedCells) -> str:
     """Of a prepared dataset's counts, genes, labels and donors."""
-    cells = prepared.read()
-    matrix = cells.X
-    about = cells.obs.filter(["cell_type", "group"]).astype(str).to_numpy().tolist()
-    found = hashlib.sha256(json.dumps([list(cells.var_names), about]).encode())
-    for part in (matrix.indptr, matrix.indices):
-        found.update(np.ascontiguousarray(part, "<i4").data)
-    if not whole_cells(matrix).all():
-        # They were worked out from logarithms, whose last digits vary by machine.
-        found.update(f"{np.log1p(matrix.data).mean(dtype=float):.4g}".encode())
-    else:
-        found.update(np.ascontiguousarray(matrix.data, "<f4").data)
+    about = prepared.about.obs.filter(["cell_type", "group"]).astype(str).to_numpy().tolist()
+    found = hashlib.sha256(json.dumps([list(prepared.about.var_names), about]).encode())
+    with prepared.arrays() as arrays:
+
+        def parts(name: str, dtype: str) -> Iterator[np.ndarray]:
+            whole = arrays[name]
+            return (np.asarray(whole[block], dtype) for block in blocks(len(whole), _BLOCK_VALUES))
+
+        for part in chain(parts("indptr", "<i4"), parts("indices", "<i4")):
+            found.update(part.data)
+        if all((part == np.rint(part)).all() for part in parts("data", "<f4")):
+            for part in parts("data", "<f4"):
+                found.update(part.data)
+        else:  # they were worked out from logarithms, whose last digits vary by machine
+            total = sum(np.log1p(part).sum(dtype=float) for part in parts("data", "<f4"))
+            found.update(f"{total / len(arrays['data']):.4g}".encode())
     return found.hexdigest()
 
 

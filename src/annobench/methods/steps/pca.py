@@ -8,7 +8,8 @@ from threadpoolctl import threadpool_limits
 LANCZOS_FROM = 10  # times as many dimensions as vectors wanted; below it a full solver is quicker
 
 
-def _leading_eigenvectors(gram: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+def leading_eigenvectors(gram: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `count` largest eigenvalues of a symmetric matrix, and their vectors as columns."""
     size = len(gram)
     if size < LANCZOS_FROM * max(count, 30) or not gram.any():
         values, vectors = linalg.eigh(gram, subset_by_index=(size - count, size - 1))
@@ -32,10 +33,10 @@ def singular_vectors(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.nda
     count = min(count, *matrix.shape)
     with threadpool_limits(1):  # rounding would otherwise depend on the number of threads
         if matrix.shape[0] >= matrix.shape[1]:
-            squares, vectors = _leading_eigenvectors(matrix.T @ matrix, count)
+            squares, vectors = leading_eigenvectors(matrix.T @ matrix, count)
             values = np.sqrt(np.maximum(squares, 0))
         else:
-            _, left = _leading_eigenvectors(matrix @ matrix.T, count)
+            _, left = leading_eigenvectors(matrix @ matrix.T, count)
             vectors, values, _ = linalg.svd(matrix.T @ left, full_matrices=False)
     largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(count)]
     return values, vectors * np.sign(largest)

@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-from scipy.special import softmax
 
-from annobench.support.kernels import kernel
+from annobench.methods.ports.garnett import descent
+from annobench.methods.ports.garnett.descent import LASSO_SHARE
+from annobench.support.kernels import aligned_zeros
 from annobench.support.threads import map_threads
 
-LASSO_SHARE = 0.3
 MOST_PASSES = 100_000
 LEAST_CURVATURE = 1e-6
 N_FOLDS = 3
+_LANES = 64  # rows are padded to a multiple, so that vector instructions leave no rest
 PENALTIES = np.concatenate(
     [
         [100_000, 50_000],
@@ -38,117 +39,52 @@ class Model:
 
     def classify(self, values: np.ndarray) -> np.ndarray:
         """Each cell's most probable class, from the values of all genes x cells."""
-        return (values[self.genes].T @ self.coefficients + self.intercepts).argmax(axis=1)
+        linear = descent.linear_part(values, self.genes, self.coefficients)
+        return (linear + self.intercepts[:, None]).argmax(axis=0)
 
 
-@kernel("f4(f4[::1], f4[::1])", fastmath=True, inline="always")
-def _dot(one: np.ndarray, other: np.ndarray) -> np.float32:
-    total = np.float32(0)
-    for cell in range(len(one)):
-        total += one[cell] * other[cell]
-    return total
+def _padded(rows: int, n_cells: int) -> np.ndarray:
+    return aligned_zeros((rows, -(-n_cells // _LANES) * _LANES))
 
 
-@kernel(
-    "f8(f4[:, ::1], f4[::1], f8[::1], i8[::1], f8[::1], f4[:, ::1], f8[:, ::1], b1[::1])",
-    fastmath=True,
-)
-def _sweep(
-    centred: np.ndarray,
-    weights: np.ndarray,
-    variance: np.ndarray,
-    genes: np.ndarray,
-    penalty: np.ndarray,
-    residuals: np.ndarray,
-    coefficients: np.ndarray,
-    entered: np.ndarray,
-) -> float:
-    """Update each gene's coefficients once, and return the largest change's effect on the fit."""
-    n_classes, n_cells = residuals.shape
-    target = np.empty(n_classes)
-    largest = 0.0
-    for gene in genes:
-        length = 0.0
-        for kind in range(n_classes):
-            gradient = _dot(residuals[kind], centred[gene])
-            target[kind] = gradient + coefficients[gene, kind] * variance[gene]
-            length += target[kind] ** 2
-        shrinkage = max(0, 1 - LASSO_SHARE * penalty[gene] / max(np.sqrt(length), 1e-300))
-        shrinkage /= variance[gene] + (1 - LASSO_SHARE) * penalty[gene]
-        for kind in range(n_classes):
-            change = np.float32(target[kind] * shrinkage - coefficients[gene, kind])
-            if change == 0:
-                continue
-            entered[gene] = True
-            coefficients[gene, kind] = target[kind] * shrinkage
-            largest = max(largest, variance[gene] * change**2)
-            for cell in range(n_cells):
-                residuals[kind, cell] -= change * weights[cell] * centred[gene, cell]
-    return largest
-
-
-@kernel("f4[:, ::1](f4[:, ::1], i8[::1], f8[:, ::1])", fastmath=True)
-def _linear_part(centred: np.ndarray, genes: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-    linear = np.zeros((coefficients.shape[1], centred.shape[1]), dtype=np.float32)
-    for gene in genes:
-        for kind in range(len(linear)):
-            coefficient = np.float32(coefficients[gene, kind])
-            if coefficient != 0:
-                for cell in range(centred.shape[1]):
-                    linear[kind, cell] += coefficient * centred[gene, cell]
-    return linear
-
-
-@kernel("f8[::1](f4[:, ::1], i8[::1], f4[:, ::1])", fastmath=True)
-def _gradient_lengths(centred: np.ndarray, genes: np.ndarray, residuals: np.ndarray) -> np.ndarray:
-    squares = np.zeros(len(genes))
-    for place, gene in enumerate(genes):
-        for kind in range(len(residuals)):
-            squares[place] += _dot(residuals[kind], centred[gene]) ** 2
-    return np.sqrt(squares)
-
-
-class _Descent:
+class _Fit:
     """One fit's state, carried from each penalty to the next."""
 
     def __init__(
-        self, values: np.ndarray, classes: np.ndarray, weights: np.ndarray, tolerance: float
+        self,
+        values: np.ndarray,
+        cells: np.ndarray,
+        classes: np.ndarray,
+        weights: np.ndarray,
+        tolerance: float,
     ) -> None:
-        self.weights = (weights / weights.sum()).astype(np.float32)
-        self.mean = np.einsum("gc,c->g", values, self.weights)
-        self.centred = np.subtract(values, self.mean[:, None], order="C")
-        variance = np.einsum("gc,gc,c->g", self.centred, self.centred, self.weights)
-        self.variance = variance.astype(float)
-        self.varies = np.ptp(values, axis=1) > 0
+        n_genes, self.n_cells = len(values), len(cells)
+        self.weights, self.centred = _padded(1, len(cells))[0], _padded(n_genes, len(cells))
+        self.weights[: len(cells)] = weights / weights.sum()
+        self.mean, self.variance = np.empty((2, n_genes))
+        descent.centre(values, cells, self.weights, self.centred, self.mean, self.variance)
         self.truth = classes == np.arange(classes.max() + 1)[:, None]
-        shares = np.bincount(classes, self.weights)
+        shares = np.bincount(classes, self.weights[: len(cells)])
         self.threshold = -tolerance * shares @ np.log(shares)
         self.intercepts = np.log(shares)
-        self.coefficients = np.zeros((len(values), len(shares)))
-        self.probabilities = np.repeat(shares[:, None], len(classes), axis=1)
-        self.entered = np.zeros(len(values), dtype=bool)
-        self.active = np.empty(0, dtype=np.int64)  # the same genes, in order of entry
+        self.coefficients = np.zeros((n_genes, len(shares)))
+        self.probabilities = np.repeat(shares[:, None], len(cells), axis=1)
+        self.is_used, self.entered = np.zeros((2, n_genes), dtype=bool)  # now, and ever
+        self.active = np.empty(0, dtype=np.int64)  # those that entered, in that order
         self.passes = 0
-        self.lengths = np.sqrt(np.einsum("gc,gc->g", self.centred, self.centred))
-        self.last_residuals = self.residuals()
-        self.gradient_bound = np.full(len(values), np.inf)
+        self.residuals, last = (_padded(len(shares), len(cells)) for _ in range(2))
+        bounds = last, np.zeros(1), np.full(n_genes, 1e30)
+        self.state = self.centred, self.weights, np.sqrt(self.variance), self.residuals, *bounds
 
-    def residuals(self) -> np.ndarray:
-        return (self.weights * (self.truth - self.probabilities)).astype(np.float32)
+    def find_residuals(self) -> None:
+        own = slice(self.n_cells)
+        self.residuals[:, own] = self.weights[own] * (self.truth - self.probabilities)
 
     def steeper_than(self, limits: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """Which genes have a gradient longer than their limit.
-
-        A gradient moves by at most the gene's length times the residuals' move, so most of them
-        need not be measured again.
-        """
-        residuals = self.residuals()
-        move = (residuals - self.last_residuals).astype(float)
-        self.gradient_bound += self.lengths * np.sqrt(np.linalg.eigvalsh(move @ move.T)[-1])
-        self.last_residuals = residuals
-        doubtful = np.flatnonzero(among & (self.gradient_bound > limits))
-        self.gradient_bound[doubtful] = _gradient_lengths(self.centred, doubtful, residuals)
-        return among & (self.gradient_bound > limits)
+        if not among.any():
+            return np.empty(0, dtype=np.int64)
+        self.find_residuals()
+        return descent.steeper_than(*self.state, limits, among)
 
     def converge(self, genes: np.ndarray, penalty: np.ndarray) -> None:
         """Minimise one quadratic bound on the loss after another, until nothing moves."""
@@ -156,36 +92,42 @@ class _Descent:
             curvature = (self.probabilities * (1 - self.probabilities)).max()
             if curvature < LEAST_CURVATURE:
                 return
-            residuals = self.residuals() / np.float32(2 * curvature)
-            shift = residuals.sum(axis=1)
-            residuals -= shift[:, None] * self.weights
+            self.find_residuals()
+            self.residuals /= np.float32(2 * curvature)
+            shift = self.residuals.sum(axis=1)
+            self.residuals -= shift[:, None] * self.weights
             self.intercepts += shift
-            before = self.coefficients[genes]
-            self._solve_bound(genes, penalty / (2 * curvature), residuals)
-            linear = _linear_part(self.centred, self.active, self.coefficients)
-            self.probabilities = softmax(linear + self.intercepts[:, None], axis=0)
-            moved = self.variance[genes, None] * (self.coefficients[genes] - before) ** 2
+            before = self.coefficients[self.active]
+            self._solve_bound(genes, penalty, 2 * curvature)
+            used = np.flatnonzero(self.is_used)
+            linear = descent.linear_part(self.centred, used, self.coefficients[used])
+            linear = linear[:, : self.n_cells] + self.intercepts[:, None]
+            self.probabilities = np.exp(linear - linear.max(axis=0))
+            self.probabilities /= self.probabilities.sum(axis=0)
+            change = self.coefficients[self.active]
+            change[: len(before)] -= before
+            moved = self.variance[self.active, None] * change**2
             if max(moved.max(initial=0), (shift**2).max()) <= self.threshold:
                 return
 
-    def _solve_bound(self, genes: np.ndarray, penalty: np.ndarray, residuals: np.ndarray) -> None:
+    def _solve_bound(self, genes: np.ndarray, penalty: np.ndarray, unit: float) -> None:
         def moves(swept: np.ndarray) -> bool:
             self.passes += 1
-            data = self.centred, self.weights, self.variance
-            change = _sweep(*data, swept, penalty, residuals, self.coefficients, self.entered)
+            model = self.coefficients, self.is_used, self.entered
+            change = descent.sweep(*self.state, swept, penalty, unit, *model)
             return change >= self.threshold and self.passes <= MOST_PASSES
 
         while True:
             known = self.entered.copy()
             moved = moves(genes)
-            self.active = np.append(self.active, np.flatnonzero(self.entered & ~known))
+            self.active = np.append(self.active, np.flatnonzero(self.entered > known))
             if not moved:
                 return
             while moves(self.active):
                 pass
 
     def model(self) -> Model:
-        genes = np.flatnonzero(self.coefficients.any(axis=1))
+        genes = np.flatnonzero(self.is_used)
         coefficients = self.coefficients[genes]
         return Model(genes, coefficients, self.intercepts - self.mean[genes] @ coefficients)
 
@@ -196,23 +138,25 @@ def fit_path(
     weights: np.ndarray,
     penalty_factors: np.ndarray,
     tolerance: float,
+    is_trained_on: np.ndarray | None = None,
 ) -> Iterator[Model]:
     """A model for each of `PENALTIES`, until the passes run out. `values` is genes x cells."""
-    descent = _Descent(values, classes, weights, tolerance)
-    factors = penalty_factors / penalty_factors.mean()
-    waiting = descent.varies.copy()  # the genes that no sweep has to visit yet
+    cells = np.arange(len(classes)) if is_trained_on is None else np.flatnonzero(is_trained_on)
+    fit = _Fit(np.ascontiguousarray(values), cells, classes[cells], weights[cells], tolerance)
+    factors, varies = penalty_factors / penalty_factors.mean(), fit.variance > 0
+    waiting = varies.copy()  # the genes that no sweep has to visit yet
     previous = 0.0
     for penalty in PENALTIES:
-        wanted = descent.steeper_than(LASSO_SHARE * (2 * penalty - previous) * factors, waiting)
+        wanted = fit.steeper_than(LASSO_SHARE * (2 * penalty - previous) * factors, waiting)
         while True:
-            waiting &= ~wanted
-            descent.converge(np.flatnonzero(descent.varies & ~waiting), penalty * factors)
-            wanted = descent.steeper_than(LASSO_SHARE * penalty * factors, waiting)
-            if not wanted.any():
+            waiting[wanted] = False
+            fit.converge(np.flatnonzero(varies > waiting), penalty * factors)
+            wanted = fit.steeper_than(LASSO_SHARE * penalty * factors, waiting)
+            if not len(wanted):
                 break
-        if descent.passes > MOST_PASSES:
+        if fit.passes > MOST_PASSES:
             return
-        yield descent.model()
+        yield fit.model()
         previous = penalty
 
 
@@ -225,17 +169,16 @@ def cross_validated(
     tolerance: float,
 ) -> Model:
     """The model with the largest penalty of those that misclassify the least weight."""
+    data = values, classes, weights, penalty_factors, tolerance
 
     def errors(fold: int) -> np.ndarray:
         held = folds == fold
-        training = values.compress(~held, axis=1), classes[~held], weights[~held]
         held_values = values.compress(held, axis=1)
         missed = [
             weights[held] @ (model.classify(held_values) != classes[held])
-            for model in fit_path(*training, penalty_factors, tolerance)
+            for model in fit_path(*data, ~held)
         ]
         return np.pad(missed, (0, len(PENALTIES) - len(missed)), mode="edge")
 
     best = np.sum(map_threads(errors, range(N_FOLDS)), axis=0).round(9).argmin()
-    path = fit_path(values, classes, weights, penalty_factors, tolerance)
-    return deque(islice(path, best + 1), maxlen=1).pop()
+    return deque(islice(fit_path(*data), best + 1), maxlen=1).pop()

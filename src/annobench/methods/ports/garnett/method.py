@@ -21,6 +21,8 @@ LEGACY_VERSION = "0.1.4"
 CELLS_PER_CLASS = 500
 UNKNOWN_CELLS = 50
 LEAST_CLASS_SIZE = 8
+LEAST_DETECTED = 0.05  # the share of some class's cells in which a gene must be seen
+BLOCK_CELLS = 2048
 MARKER_PENALTY = 1e-5
 MOST_ATTEMPTS = 5
 LEAST_ODDS = 1.5
@@ -107,11 +109,12 @@ def _train(
     cells = np.append(draw_typed(labels, rng), unknown)
     codes = np.where(labels[cells] >= 0, labels[cells], len(markers))
     sizes = np.bincount(codes)
-    counts, scale = reference.counts[cells], reference.scale[cells]
     typed = codes < len(markers)
     if sizes[: len(markers)].max() < LEAST_CLASS_SIZE:
         return None
-    ubiquitous = training.ubiquitous_genes(counts[typed], scale[typed], codes[typed], legacy)
+    totals, detections = training.class_sums(reference.counts, reference.scale, cells, codes)
+    types = slice(len(markers))
+    ubiquitous = training.ubiquitous_genes(totals[types], detections[types], sizes[types], legacy)
     class_weights = 1 / sizes[sizes > 0]
 
     kept = np.flatnonzero(sizes >= LEAST_CLASS_SIZE)
@@ -125,10 +128,11 @@ def _train(
         if (by_fold.sum(axis=0) - by_fold).min() < 2:  # glmnet refuses such a class
             kept = np.delete(kept, sizes[kept].argmin())
             continue
-        genes = np.setdiff1d(training.detected_genes(counts[rows], classes), ubiquitous)
+        is_detected = (detections[kept] > LEAST_DETECTED * sizes[kept, None]).any(axis=0)
+        genes = np.setdiff1d(np.flatnonzero(is_detected), ubiquitous)
         if len(genes) < 2:
             raise TrainingError("under two genes are left once the ubiquitous ones are removed")
-        values = counts[rows][:, genes].toarray(order="F").T * scale[rows].astype(np.float32)
+        values = training.scaled_by_gene(reference.counts, reference.scale, cells[rows], genes)
         factors = np.where(np.isin(genes, np.concatenate(markers)), MARKER_PENALTY, 1)
         # As in the package, the weights slip to other classes once one has been dropped.
         weights = class_weights[classes]
@@ -142,10 +146,11 @@ def _train(
 
 def _predict(model: elastic_net.Model, genes: pd.Index, query: Cells, depth: float) -> np.ndarray:
     """Cells x classes probabilities, at `depth` counts for each gene that a typical cell shows."""
-    coefficients = pd.DataFrame(model.coefficients, genes).reindex(query.genes, fill_value=0)
-    matrix = np.ascontiguousarray(coefficients)
-    parts = blocks(len(query.totals), training.BLOCK_CELLS)
-    linear = np.vstack([query.counts[rows] @ matrix for rows in parts])
+    columns = query.genes.get_indexer(genes)
+    counts, coefficients = query.counts[:, columns[columns >= 0]], model.coefficients[columns >= 0]
+    linear = np.vstack(
+        [counts[rows] @ coefficients for rows in blocks(len(query.totals), BLOCK_CELLS)]
+    )
     scale = depth * query.median_detected / query.totals
     return softmax(linear * scale[:, None] + model.intercepts, axis=1)
 

@@ -3,20 +3,74 @@
 import numpy as np
 from scipy import sparse
 
-from annobench.support.threads import blocks
+from annobench.support.kernels import kernel
 
 NONE = -1
 AMBIGUOUS = -2
-BLOCK_CELLS = 2048
 
 
-def _inverse_frequency(counts: sparse.csr_matrix, scale: np.ndarray, legacy: bool) -> np.ndarray:
+@kernel("f8[:, :, ::1](f4[::1], u4[::1], i8[::1], f8[::1], i8[::1], i8[::1], i8)")
+def _class_sums(
+    counts: np.ndarray,
+    genes: np.ndarray,
+    indptr: np.ndarray,
+    scale: np.ndarray,
+    cells: np.ndarray,
+    codes: np.ndarray,
+    n_genes: int,
+) -> np.ndarray:
+    sums = np.zeros((codes.max() + 1, n_genes, 2))
+    for place, cell in enumerate(cells):
+        own = sums[codes[place]]
+        for entry in range(np.uint64(indptr[cell]), np.uint64(indptr[cell + 1])):
+            own[genes[entry], 0] += counts[entry] * scale[cell]
+            own[genes[entry], 1] += 1
+    return sums
+
+
+@kernel("f4[:, ::1](f4[::1], u4[::1], i8[::1], f8[::1], i8[::1], i8[::1], i8)")
+def _by_gene(
+    counts: np.ndarray,
+    genes: np.ndarray,
+    indptr: np.ndarray,
+    scale: np.ndarray,
+    cells: np.ndarray,
+    rows: np.ndarray,
+    n_rows: int,
+) -> np.ndarray:
+    values = np.zeros((n_rows, len(cells)), np.float32)
+    for place, cell in enumerate(cells):
+        for entry in range(np.uint64(indptr[cell]), np.uint64(indptr[cell + 1])):
+            row = rows[genes[entry]]
+            if row >= 0:
+                values[row, place] = counts[entry] * np.float32(scale[cell])
+    return values
+
+
+def _arrays(counts: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return counts.data, counts.indices.view(np.uint32), counts.indptr.astype(np.int64)
+
+
+def class_sums(
+    counts: sparse.csr_matrix, scale: np.ndarray, cells: np.ndarray, codes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Classes x genes, twice: the sum of these cells' scaled counts, and how many have a count."""
+    sums = _class_sums(*_arrays(counts), scale, cells, codes, counts.shape[1])
+    return sums[..., 0], sums[..., 1]
+
+
+def scaled_by_gene(
+    counts: sparse.csr_matrix, scale: np.ndarray, cells: np.ndarray, genes: np.ndarray
+) -> np.ndarray:
+    """These genes x these cells."""
+    rows = np.full(counts.shape[1], -1)
+    rows[genes] = np.arange(len(genes))
+    return _by_gene(*_arrays(counts), scale, cells, rows, len(genes))
+
+
+def _inverse_frequency(n_cells: int, frequency: np.ndarray) -> np.ndarray:
     """Each gene's weight in TF-IDF, or 0 if it is never seen."""
-    frequency = np.zeros(counts.shape[1])
-    for rows in blocks(counts.shape[0], BLOCK_CELLS):
-        block = counts[rows]
-        frequency += scale[rows] @ block if legacy else block.getnnz(axis=0)
-    return np.log1p(counts.shape[0] / np.where(frequency > 0, frequency, np.inf))
+    return np.log1p(n_cells / np.where(frequency > 0, frequency, np.inf))
 
 
 def _misaligned(cutoffs: np.ndarray, n_rows: int) -> np.ndarray:
@@ -33,7 +87,8 @@ def training_labels(
     """
     columns = np.unique(np.concatenate(markers))
     marker_counts = counts[:, columns]
-    weights = _inverse_frequency(marker_counts, scale, legacy)
+    frequency = scale @ marker_counts if legacy else marker_counts.getnnz(axis=0)
+    weights = _inverse_frequency(len(scale), frequency)
     by_gene = marker_counts.tocsc()
     scores = np.empty((len(scale), len(markers)))
     for kind, own in enumerate(markers):
@@ -48,20 +103,11 @@ def training_labels(
 
 
 def ubiquitous_genes(
-    counts: sparse.csr_matrix, scale: np.ndarray, codes: np.ndarray, legacy: bool
+    totals: np.ndarray, detections: np.ndarray, sizes: np.ndarray, legacy: bool
 ) -> np.ndarray:
-    """Columns that are in the top tenth for the most types of these typed cells."""
-    weights = _inverse_frequency(counts, scale, legacy)
+    """Columns that are in the top tenth for the most types, from the types' `class_sums`."""
+    weights = _inverse_frequency(sizes.sum(), (totals if legacy else detections).sum(axis=0))
     seen = np.flatnonzero(weights)
-    members = (np.flatnonzero(codes == code) for code in np.unique(codes))
-    means = np.column_stack([scale[cells] @ counts[cells] / len(cells) for cells in members])
-    means = (means * weights[:, None])[seen]
+    means = (totals[sizes > 0] / sizes[sizes > 0, None] * weights).T[seen]
     n_types = (means > _misaligned(np.quantile(means, 0.9, axis=0), len(seen))).sum(axis=1)
     return seen[n_types == n_types.max()]
-
-
-def detected_genes(counts: sparse.csr_matrix, codes: np.ndarray) -> np.ndarray:
-    """Columns that are seen in over 5% of the cells of some class."""
-    members = (np.flatnonzero(codes == code) for code in np.unique(codes))
-    common = [counts[cells].getnnz(axis=0) > 0.05 * len(cells) for cells in members]
-    return np.flatnonzero(np.any(common, axis=0))
