@@ -72,10 +72,11 @@ def _logistic_deviance(detected: np.ndarray, sizes: np.ndarray, design: np.ndarr
     """
     start = special.logit((detected + 0.5) / (sizes + 1))
     coefficients = start @ np.linalg.pinv(design).T
+    products = design[:, :, None] * design[:, None, :]
     for _ in range(100):
         share = special.expit(coefficients @ design.T)
         gradient = (detected - sizes * share) @ design - coefficients
-        curvature = np.einsum("gs,si,sj->gij", sizes * share * (1 - share), design, design)
+        curvature = np.tensordot(sizes * share * (1 - share), products, 1)
         step = np.linalg.solve(curvature + np.eye(design.shape[1]), gradient[..., None])[..., 0]
         logit_change = np.abs(step @ design.T).max(axis=1, keepdims=True)
         coefficients += step / np.maximum(logit_change, 1)

@@ -17,13 +17,20 @@ VALUES_PER_BLOCK = 2**26
 MOST_STARTING_CELLS = 2000
 
 
+def _high_quantile(rows: np.ndarray) -> np.ndarray:
+    """`np.quantile` at 0.99 of each row. Selecting is slow among so many ties, so it sorts."""
+    below, share = divmod((rows.shape[1] - 1) * 0.99, 1)
+    rows.sort(axis=1)
+    return np.quantile(rows[:, int(below) : int(below) + 2], share, axis=1)
+
+
 def _scaled(cells: AnnData, columns: np.ndarray) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
     """Blocks of genes: their positions, cells x genes values, and whether each is ever seen."""
     for genes in blocks(len(columns), max(1, VALUES_PER_BLOCK // cells.n_obs)):
         values = log_normalised(cells, columns[genes])
         seen = values.max(axis=0) > 0
         values += 1
-        values /= np.quantile(values.T.copy(), 0.99, axis=1, overwrite_input=True)
+        values /= _high_quantile(values.T.copy())
         yield genes, np.minimum(values, 1, out=values), seen
 
 
