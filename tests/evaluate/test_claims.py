@@ -238,39 +238,77 @@ def test_start_up_does_not_decide_h21():
     assert verdict("H21", simulated_cells=750)["verdict"] == "inconclusive"
 
 
+BROKEN = {"accuracy": 0.1, "ari": 0.1, "v_measure": 0.1}
+EVERY_CLAUSE = ""
+# A tool's scores are broken. Each finding then fails in just these clauses.
+WITH_A_BROKEN_TOOL = {
+    "seurat": {
+        "H1": "Seurat takes place 1 to 5.",
+        "H2": EVERY_CLAUSE,
+        "H5": EVERY_CLAUSE,
+        "H6": "Seurat stays above 0.96.",
+        "H8": "Seurat's ARI on PBMC is near 0.76.",
+        "H9": "Seurat takes place 1.",
+        "H10": "Seurat gets worse.",
+        "H12": "Seurat takes place 4.",
+        "H14": "Seurat keeps up with CP at 10 and 20 classes.",
+        "H16": "Seurat stays above 0.9.",
+    },
+    "rpc": {
+        "H11": "RPC takes place 2. RPC stays above 0.9.",
+        "H13": "RPC takes place 2.",
+        "H24": EVERY_CLAUSE,
+    },
+    "singler": {"H23": EVERY_CLAUSE},
+    "scmap": {
+        "H4": "scmap gets worse.",
+        "H20": "scmap is above average on the rest.",
+        "H26": "scmap gets worse.",
+        "H28": "scmap is above average on the rest.",
+    },
+    "scid": {"H17": "scID is disturbed."},
+}
+BEST_FIVE = ["Seurat", "SingleR", "CP", "RPC", "SingleCellNet"]
+
+
 @pytest.mark.parametrize(
-    ("name", "where", "changes"),
+    ("name", "where", "changes", "fails"),
     [
         *(
-            (name, f"method == '{tool}-r'", {"accuracy": 0.1, "ari": 0.1, "v_measure": 0.1})
-            for tool, names in {
-                "seurat": "H1 H2 H5 H6 H8 H9 H10 H12 H14 H16",
-                "rpc": "H11 H13 H24",
-                "singler": "H23",
-                "scmap": "H4 H20 H26 H28",
-                "scid": "H17",
-            }.items()
-            for name in names.split()
+            (name, f"method == '{tool}-r'", BROKEN, fails)
+            for tool, findings in WITH_A_BROKEN_TOOL.items()
+            for name, fails in findings.items()
         ),
-        ("H3", "dataset == 'tm-lung-10x'", {"ari": 0.9}),
-        ("H7", "method == 'scmap-r'", {"accuracy": 1, "ari": 1}),
-        ("H8", "dataset == 'pancreas'", {"accuracy": 0, "ari": 0}),
-        ("H9", "experiment == 'inter'", {"accuracy": 0.5}),
-        ("H15", "level == '10'", {"types_used": 0}),
-        ("H18", "method == 'cp-r'", {"table": "types", "accuracy": 0.8}),
-        ("H19", "method == 'seurat-r'", {"table": "types", "accuracy": 1}),
-        ("H20", "method == 'scmap-r'", {"unseen_rejected": 1}),
-        ("H21", "method == 'cp-r'", {"peak_mb": 1e6}),
-        ("H22", "method == 'rpc-r'", {"method_s": 1e5}),
-        ("H25", "dataset == 'tm-full-10x'", {"status": "ok"}),
-        ("H27", "truth == 'DC'", {"table": "confusion", "label": "B cell"}),
+        ("H3", "dataset == 'tm-lung-10x'", {"ari": 0.9}, EVERY_CLAUSE),
+        ("H7", "method == 'scmap-r'", {"accuracy": 1, "ari": 1}, "scmap takes place 6 to 10."),
+        ("H8", "dataset == 'pancreas'", {"accuracy": 0, "ari": 0}, "PBMC is the hardest pair."),
+        ("H9", "experiment == 'inter'", {"accuracy": 0.5}, "Alignment helps few methods."),
+        ("H15", "level == '10'", {"types_used": 0}, "Garnett works at 10 and 20 classes."),
+        ("H18", "method == 'cp-r'", {"table": "types", "accuracy": 0.8}, "CP stays above 0.8."),
+        ("H19", "method == 'seurat-r'", {"table": "types", "accuracy": 1}, "Seurat drops."),
+        (
+            "H20",
+            "method == 'scmap-r'",
+            {"unseen_rejected": 1},
+            "SCINA rejects more of the missing cells than scmap.",
+        ),
+        ("H21", "method == 'cp-r'", {"peak_mb": 1e6}, "CP is below the other three in peak MB."),
+        ("H22", "method == 'rpc-r'", {"method_s": 1e5}, "RPC takes about 6 h."),
+        ("H25", "dataset == 'tm-full-10x'", {"status": "ok"}, EVERY_CLAUSE),
+        (
+            "H27",
+            "truth == 'DC'",
+            {"table": "confusion", "label": "B cell"},
+            " ".join(f"{one} confuses dendritic cells and CD14 monocytes." for one in BEST_FIVE),
+        ),
     ],
 )
-def test_each_finding_can_be_refuted(name, where, changes):
+def test_each_finding_fails_in_the_clause_that_was_broken(name, where, changes, fails):
     row = verdict(name, where=where, **changes)
-    # H27 is always on a stand-in: see above.
-    assert row["verdict"] in (("mixed",) if name == "H27" else ("partly", "not_reproduced"))
-    assert row["fails"]
+    if fails == EVERY_CLAUSE:
+        assert row["verdict"] == "not_reproduced"
+    else:  # H27 is always on a stand-in: see above
+        assert (row["verdict"], row["fails"]) == ("mixed" if name == "H27" else "partly", fails)
 
 
 def test_our_time_limit_is_not_a_failure():
@@ -312,7 +350,11 @@ def test_scraps_of_a_study_raise_no_error(seed):
     scraps = STUDY["scores"].sample(frac=0.1 + seed / 10, random_state=seed)
     scraps.loc[scraps.sample(frac=0.3, random_state=seed).index, "status"] = "failed"
     table = judge(FINDINGS, huang_rules.RULES, STUDY | {"scores": scraps})
-    assert table.loc[table["verdict"].isin(["inconclusive", "not_run"]), "waits_for"].ne("").all()
+    waits, fails = table["waits_for"] != "", table["fails"] != ""
+    is_undecided = table["verdict"].isin(["inconclusive", "not_run"])
+    # One clause can fail while another waits for data. Only then does a verdict wait as well.
+    assert (is_undecided == (waits & ~fails)).all()
+    assert table.loc[waits & fails, "verdict"].isin(["partly", "mixed"]).all()
 
 
 def test_a_users_own_study_runs_no_finding():

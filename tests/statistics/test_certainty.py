@@ -219,7 +219,18 @@ def test_a_tie_must_be_shown_and_a_wide_gap_names_what_it_needs():
     tables = certainty([("best", answer(0.976, group=DONORS), {}), ("weak", weak, {})])
     row = tables["recommendation"].set_index("method").loc["weak"]
     assert row["question"] == "undecided"
-    assert re.fullmatch(r"It is \d\d.\d points behind.* about \d+ donors or batches.", row["note"])
+    gap = 100 * -accuracies(tables).loc[["best", "weak"], "value"].diff().iloc[1]
+    note = (
+        rf"It is {gap:.1f} points behind. To decide that would take about (\d+) donors or batches."
+    )
+    # The eight donors, as often as it says, are enough.
+    copies = -(-int(re.fullmatch(note, row["note"])[1]) // 8)
+    assert 1 < copies <= 3
+    runs = [
+        (name, pd.concat([one.assign(group=one["group"] + str(n)) for n in range(copies)]), {})
+        for name, one in (("best", answer(0.976, group=DONORS)), ("weak", weak))
+    ]
+    assert "undecided" not in set(certainty(runs)["recommendation"]["question"])
 
 
 def test_pairs_that_share_cells_are_one_piece_of_evidence():
