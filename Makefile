@@ -9,6 +9,9 @@ PYTHON_3_13 := $(if $(MICROMAMBA),.venv/python-3.13)
 UV := $(BIN)/python -P src/annobench/support/pip_settings.py
 # Compiled at once: where PYTHONDONTWRITEBYTECODE is set, as in many containers, every start would take three times as long.
 INSTALL := $(UV) pip install --compile-bytecode
+# Each worker has one core. With more threads, BLAS and OpenMP would spin in each other's way.
+test test-newest test-oldest: export OPENBLAS_NUM_THREADS := 1
+test test-newest test-oldest: export OMP_WAIT_POLICY := passive
 PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run league setup originals test test-newest test-oldest test-rivals test-slurm lint docs

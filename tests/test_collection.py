@@ -9,7 +9,16 @@ from pathlib import Path
 def collected(hash_seed, temporary):
     temporary.mkdir()
     result = subprocess.run(
-        [sys.executable, "-m", "pytest", "--collect-only", "-q", "-p", "no:cacheprovider"],
+        [
+            sys.executable,
+            "-m",
+            "pytest",
+            "--collect-only",
+            "-q",
+            "--assert=plain",
+            "-p",
+            "no:cacheprovider",
+        ],
         cwd=Path(__file__).parents[1],
         env=os.environ | {"PYTHONHASHSEED": hash_seed, "TMPDIR": str(temporary)},
         capture_output=True,

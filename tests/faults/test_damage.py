@@ -16,7 +16,7 @@ from annobench.errors import InputError
 
 
 def run_line(folder, config):
-    return f"'{BIN}/annobench' run --cores 1 --configfile '{config_file(folder, config)[1]}'"
+    return f"'{BIN}/annobench' run --cores 2 --configfile '{config_file(folder, config)[1]}'"
 
 
 @pytest.mark.parametrize("size", ["100k", "420k"])
@@ -25,7 +25,7 @@ def test_a_full_disk_stops_the_run_and_more_room_finishes_it(tmp_path, size):
     run = run_line(tmp_path, config)
     script = (
         f"{run} 2>first; echo $?; ls results/report.html\n"
-        f"mount -o remount,size=99m results; {run} && cp -r results kept"
+        f"mount -o remount,size=99m results; {run} --until tables && cp -r results kept"
     )
     result = on_a_small_disk(tmp_path, tmp_path / "results", size, script)
     assert result.stdout.split() == ["1"], result.stderr

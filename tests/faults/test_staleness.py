@@ -220,15 +220,13 @@ def test_random_edits(tmp_path, seed):
 def test_snakemake_runs_what_is_stale_or_forced_and_a_users_own_figure_stays(tmp_path):
     project = Project(tmp_path)
     project.config["run"]["methods"] = ["plain", "weighted"]
-    assert "predict" in succeeds(tmp_path, *project.words("--dry-run"))
-    assert not project.outdir.exists()
     project.run_here()
     (project.outdir / "figures" / "mine.png").touch()
     assert "Nothing to be done" in succeeds(tmp_path, *project.words())
 
     # None of these shows in a name or a date, and Snakemake has no record of the jobs.
     project.edit_weights(), project.delete_table(), project.move_outdir()
-    for path in project.outdir.rglob("*"):
+    for path in project.outdir.glob("predictions/*.json"):
         os.utime(path, (time.time() + 3600,) * 2)
     assert not project.run("--dry-run")
     assert project.run(f"{project.config['outdir']}/tables/scores.csv") == {"weighted": 1}

@@ -12,10 +12,11 @@ from recorded import (
     recorded_table,
 )
 from scipy import linalg, sparse
+from scipy.spatial.distance import pdist
 from scipy.special import softmax
 
 from annobench.errors import InputError
-from annobench.methods.ports.garnett import components, elastic_net, method, training
+from annobench.methods.ports.garnett import components, descent, elastic_net, method, training
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -75,6 +76,36 @@ def test_components_found_in_blocks_are_the_exact_ones(monkeypatch):
 
     assert linalg.subspace_angles(exact[:, :4], in_blocks[:, :4]).max() < 1e-3
     assert in_blocks.var() == pytest.approx(exact.var(), rel=0.02)
+
+
+@pytest.mark.parametrize("shape", [(150, 2500), (400, 90)])
+def test_components_are_those_of_the_standardised_dense_matrix(shape):
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(rng.gamma(0.5, 2, (4, shape[1]))[np.arange(shape[0]) % 4])
+    counts[:, 3] = 0
+    scale = rng.uniform(0.5, 2, shape[0])
+    values = np.delete(counts * scale[:, None], np.flatnonzero(~counts.any(axis=0)), axis=1)
+    left, lengths, _ = linalg.svd((values - values.mean(0)) / values.std(0), full_matrices=False)
+    found = components.principal_components(sparse.csr_matrix(counts, dtype=np.float32), scale, 0)
+    np.testing.assert_allclose(pdist(found), pdist(left[:, :50] * lengths[:50]), rtol=1e-3)
+
+
+def test_genes_that_a_bound_passes_over_would_have_got_no_coefficient(monkeypatch):
+    rng = np.random.default_rng(0)
+    classes = np.arange(200) % 4
+    values = rng.poisson(rng.gamma(1, 2, (600, 1)) * rng.uniform(1, 1.5, (600, 4))[:, classes])
+    data = values.astype(np.float32), classes, np.ones(200), np.ones(600), 1e-3
+    bounded = list(elastic_net.fit_path(*data))
+    sweep = descent.sweep
+
+    def measuring_every_gene(*arguments):
+        arguments[6][:] = 1e30
+        return sweep(*arguments)
+
+    monkeypatch.setattr(descent, "sweep", measuring_every_gene)
+    for one, other in zip(bounded, elastic_net.fit_path(*data), strict=True):
+        np.testing.assert_array_equal(one.coefficients, other.coefficients)
+    assert 0 < len(bounded[-10].genes) < len(bounded[-1].genes)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from commands import config_file, succeeds
-from toy import run_stages, toy_cells, toy_config
+from toy import run_stages, run_study, toy_cells, toy_config
 
 from annobench.errors import InputError
 
@@ -109,5 +108,5 @@ def test_a_study_of_one_sweep_reaches_its_report(tmp_path):
     sweep = {"kind": "transfer", "sweep": {"n_genes": [50, 100]}}
     run = {"experiments": ["genes"], "methods": ["cp-py"]}
     config = toy_config(tmp_path, experiments={"genes": sweep}, run=run)
-    succeeds(tmp_path, "annobench", "run", "--cores", "2", *config_file(tmp_path, config))
+    run_study(config)
     assert "n_genes=50" in (tmp_path / "results/report.html").read_text()

@@ -22,3 +22,4 @@ def test_a_sites_slurm_extra_stays_and_threads_and_gpus_are_asked_for(tmp_path):
     assert (asked["predict"]["threads"], asked["predict"]["gpu"]) == ("2", "1")
     assert (asked["timed"]["threads"], asked["timed"]["cpus_per_task"]) == ("4", "1")
     assert "gpu" not in asked["timed"]
+    assert not (tmp_path / "results").exists()

@@ -20,7 +20,8 @@ from annobench.support.source_code import code_behind
 
 def test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r(tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
+    uv = [sys.executable, "-P", PACKAGE / "support/pip_settings.py"]
+    subprocess.run([*uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("*.whl")
     packed = set(zipfile.ZipFile(wheel).namelist())
     for pattern in ("*.R", "*.yaml", "*.html", "*.css", "*.js"):
@@ -45,6 +46,7 @@ def test_the_wheel_runs_the_smoke_study_in_an_empty_folder_without_r(tmp_path):
     scores = pd.read_csv(folder / "results/smoke/tables/scores.csv")
     assert set(scores.query("status != 'ok'")["method"]) == {"seurat-r", "singler-r"}
     assert (folder / "results/smoke/report.html").is_file()
+    assert "Nothing to be done" in succeeds(folder, scripts / "annobench", *words, **alone)
     default = succeeds(folder, scripts / "annobench", "run", "--cores", "2", "--dry-run", **alone)
     assert "baron-human" in default
 

@@ -1,16 +1,17 @@
 """An outdir of an earlier release opens, and a run in it loses nothing."""
 
 import tarfile
+from contextlib import chdir
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from commands import succeeds
+from toy import run_study
 
 from annobench.bench.plan.records import read_records
+from annobench.support.config_files import read_config
 
 DATA = Path(__file__).parents[1] / "data"
-SAME_DRAWS = ["--config", "simulator=python"]  # also where Splatter is installed
 
 
 @pytest.mark.parametrize("number", [1, 2])
@@ -24,8 +25,8 @@ def test_an_earlier_format(tmp_path, number):
     assert [record.params for record in records] == [{"n_genes": 50}, {"n_genes": 100}]
     assert [record.row()["query_cells"] for record in records] == list(before["query_cells"])
 
-    words = ["annobench", "run", "--cores", "2", "--configfile", "study.yaml", *SAME_DRAWS]
-    succeeds(tmp_path, *words)
+    with chdir(tmp_path):  # on the same draws, also where Splatter is installed
+        run_study(read_config(Path("study.yaml")) | {"simulator": "python"})
     assert all(path.read_bytes().startswith(content) for path, content in stored.items())
     after = pd.read_csv(outdir / "tables/scores.csv")
     assert list(after["accuracy"]) == list(before["accuracy"]) == [0.95, 0.925]

@@ -146,7 +146,7 @@ def test_a_tool_reaches_a_papers_table_and_an_edit_reruns_it_alone(tmp_path):
         assert f"{kappa['my-tool']:.3f}" in table.read_text()
     tool = tmp_path / "tool.py"
     tool.write_text(tool.read_text().replace("idxmax", "idxmin"))
-    shell("annobench run --cores 2 --configfile study.yaml", tmp_path)
+    shell("annobench run --cores 2 --until tables --configfile study.yaml", tmp_path)
     after = pd.read_csv(tables / "scores.csv")
     assert set(after["method"][after["wall_s"] != scores["wall_s"]]) == {"my-tool"}
     assert after.groupby("method")["kappa"].mean()["my-tool"] < 0

@@ -1,21 +1,23 @@
 """The workflow as users run it."""
 
+from contextlib import chdir
+
 import pandas as pd
 import pytest
-from commands import command, path_without_r, snakemake
+from commands import path_without_r, snakemake
 from r_packages import require_r
 from recorded import shared
-from toy import run_stages, toy_config
+from toy import run_stages, run_study, toy_config
 
+from annobench.errors import InputError
 from annobench.project import ROOT
 from annobench.support.config_files import read_config
 
 
 def test_smoke_workflow_with_real_seurat_and_singler(tmp_path):
     require_r("Seurat", "SingleR")
-    words = ["annobench", "run", "--cores", "2", "--configfile", "config/smoke.yaml"]
-    first = command(tmp_path, *words)
-    assert first.returncode == 0, first.stdout
+    with chdir(tmp_path):
+        run_study(read_config(ROOT / "config/smoke.yaml"))
     results = tmp_path / "results" / "smoke"
     scores = pd.read_csv(results / "tables" / "scores.csv")
     assert set(scores["status"]) == {"ok"}
@@ -26,7 +28,6 @@ def test_smoke_workflow_with_real_seurat_and_singler(tmp_path):
     figures = {path.name for path in (results / "figures").iterdir()}
     assert {"huang-1.png", "huang-1.pdf", "huang-5.png", "huang-6.png"} <= figures
     assert "seurat-r" in (results / "report.html").read_text()
-    assert "Nothing to be done" in command(tmp_path, *words).stdout
 
 
 def test_a_mistake_in_the_config_is_one_line_and_no_job(tmp_path):
@@ -52,12 +53,12 @@ def test_without_r_the_python_methods_run_and_awkward_names_stay_text(tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-def test_a_run_with_no_good_row_fails(tmp_path):
+def test_a_run_with_no_good_row_fails(tmp_path, capsys):
     (tmp_path / "m.py").write_text("def f(reference, query): raise ValueError('no good')")
     config = toy_config(tmp_path, methods={"m": {"python": "m.py:f"}}, run={"methods": ["m"]})
-    result = snakemake(tmp_path, config)
-    assert result.returncode == 1
-    assert "ValueError: no good" in result.stdout
+    with chdir(tmp_path), pytest.raises(InputError, match="no run gave a result"):
+        run_study(config)
+    assert "ValueError: no good" in capsys.readouterr().err
     assert list(pd.read_csv(tmp_path / "results/tables/scores.csv")["status"]) == ["failed"]
 
 

@@ -56,6 +56,10 @@ class Rules:
         self._by_output = {
             job.output: (stage, job) for stage, jobs in self.jobs.items() for job in jobs.values()
         }
+        # Snakemake lists a folder once, so all orders must exist before it asks for the first.
+        ORDERS.mkdir(parents=True, exist_ok=True)
+        for _, job in self._by_output.values():
+            _order_path(job).open("a").close()
         self._is_forced = cache(self._find_forced)
         self._is_due: dict[Path, bool] = {}  # of the jobs that the targets need
         # This Python, so that the environment need not be activated. Its path stays out of the
@@ -72,9 +76,7 @@ class Rules:
     @_exit_with_message()
     def order_file(self, job: Job) -> tuple[str, bool]:
         """Writes the job's order. Also tells whether the job has to run."""
-        # Its name stays while the job does, and a dry run of another config replaces no order.
-        version = job.order.model_dump(include={"key", "text"})
-        path = ORDERS / f"{digest(job.output, version)}.json"
+        path = _order_path(job)
         if job.output not in self._is_due:
             is_due = self._is_forced(job.output) or is_stale(job, RETRY_FAILED in os.environ)
             self._is_due[job.output] = is_due
@@ -112,6 +114,11 @@ class Rules:
         stage, job = self._by_output[output]
         names = [stage, str(output), *["timed"] * output.name.endswith(".timed.json")]
         return self.asked.forces(names) or any(map(self._is_forced, job.inputs))
+
+
+def _order_path(job: Job) -> Path:
+    """It stays while the job does, and a dry run of another config replaces no order."""
+    return ORDERS / f"{digest(job.output, job.order.model_dump(include={'key', 'text'}))}.json"
 
 
 def _forget(job: Job) -> None:

@@ -135,7 +135,8 @@ def sweep(
             change = np.float32(target[kind] * shrinkage - coefficients[gene, kind])
             coefficients[gene, kind] = target[kind] * shrinkage
             entered[gene] |= change != 0
-            largest, squares = max(largest, variance * change**2), squares + change**2
+            largest = max(largest, variance * change**2)
+            squares += float(change**2)
             for cell in range(len(weights)):
                 residuals[kind, cell] -= change * weights[cell] * centred[gene, cell]
         further += np.sqrt(squares) * deviation[gene] * unit

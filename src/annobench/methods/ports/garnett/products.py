@@ -76,7 +76,7 @@ def add_product(
     for tile in range(len(tiles) - 1):
         for cell in range(tiles.shape[1]):
             start, end = tiles[tile, cell], tiles[tile + 1, cell]
-            _add_rows(counts[start:end], genes[start:end], vectors, out[cell])
+            _add_rows(counts[start:end], genes[start:end], vectors, out[cell])  # type: ignore[call-arg]
 
 
 @kernel("void(f4[::1], u4[::1], i8[:, :], f4[:, ::1], f4[:, ::1])", fastmath=True)
