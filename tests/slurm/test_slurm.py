@@ -58,7 +58,7 @@ def test_overruns_are_rows_and_requests_count_the_runs(tmp_path):
     config = toy_config(
         tmp_path,
         methods=methods,
-        limits={"timeout_s": 12, "memory_mb": 1000},
+        limits={"timeout_s": 5, "memory_mb": 1000},
         experiments={"inter": {"kind": "unknown", "levels": [1]}},
         run={"methods": [*methods]},
     )
@@ -66,4 +66,4 @@ def test_overruns_are_rows_and_requests_count_the_runs(tmp_path):
     statuses = repeatable_scores(tmp_path / "results").groupby("method")["status"].agg(set)
     assert statuses.to_dict() == {"good": {"ok"}, "greedy": {"out_of_memory"}, "slow": {"timeout"}}
     requests = {(job[1], job[2]) for job in submitted(tmp_path) if "predict" in job[0]}
-    assert requests == {("3104M", "17:00")}  # for loading and running three methods
+    assert requests == {("3104M", "18:00")}  # for loading and running three methods

@@ -58,7 +58,7 @@ rule timed:
     log:
         OUT / "logs/predictions/{key}.log",
     priority: 2
-    threads: lambda wildcards: max(all_cores(wildcards), method_threads(wildcards))
+    threads: all_cores
     resources:
         mem_mb=RULES.request("predict", "mem_mb"),
         runtime=RULES.request("predict", "runtime"),

@@ -37,9 +37,9 @@ def longest_first(wildcards):
 
 def all_cores(wildcards):
     try:
-        return workflow.cores
+        return max(workflow.cores, method_threads(wildcards))
     except WorkflowError:  # on a cluster, where no number of cores is given
-        return 1
+        return method_threads(wildcards)
 
 
 def stage(name):

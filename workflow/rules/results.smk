@@ -48,7 +48,7 @@ rule figures:
         OUT / "figures/figures.json",
     log:
         OUT / "logs/figures.log",
-    threads: lambda wildcards: min(all_cores(wildcards), 4)
+    threads: 2
     resources:
         mem_mb=RULES.request("figures", "mem_mb"),
         runtime=RULES.request("figures", "runtime"),
