@@ -1,5 +1,6 @@
 # Both papers at their own sizes, on their own datasets. It downloads several GB; docs/datasets.md
-# says which addresses have never been tried, and how to put a file in place by hand.
+# says which addresses have never been tried, and how to put a file in place by hand. A file that can't be
+# had or read is reported, and the rest go on.
 
 outdir: results/paper
 # Above the 6 hours and 100 GB that the paper needed. Lower the memory to what your machine has.
@@ -11,15 +12,17 @@ run:
     [intra, inter, donors, aligned, variable_genes, genes, reads, de_scale, class_number,
      rare_types, unknown, scaling, inter_apart, de_scale_apart, class_number_apart, rare_types_apart,
      unknown_apart,
-     markers, marker_settings, consensus_threshold, marker_timing, label_resolution, composition, parts]
+     markers, marker_settings, consensus_threshold, label_resolution, composition,
+     composition_by_platform, parts]
   datasets:
     [pbmc-sorted, pbmc-3k, pancreas-celseq2, pancreas-fluidigm,
      tm-full-smartseq2, tm-full-10x, tm-lung-smartseq2, tm-lung-10x]
-  pairs: [pbmc, pancreas, tm-full, tm-lung, simulation-1]
+  pairs: [pbmc, pbmc-dendritic, pancreas, tm-full, tm-lung, simulation-1]
 
-# The real datasets of both papers, from the catalogue (docs/datasets.md). Neither paper says exactly
-# which cells it kept or how it merged labels, so sizes differ from the published ones. Every
-# `rename_labels` here is model-labelled: made from the names of the labels, not by the studies.
+# The real datasets of both papers, from the catalogue (docs/datasets.md). A verdict calls a dataset the
+# paper's only if it has the paper's numbers of cells and types. Where the paper's choice of cells is not
+# known, the dataset is a stand-in, which can't refute it. Every `rename_labels` here is model-labelled:
+# made from the names of the labels, not by the studies.
 datasets:
   # Huang et al. 2021, Table 2
   pbmc-sorted:
@@ -44,16 +47,40 @@ datasets:
       Naive CD4 T: CD4 T cell
       Memory CD4 T: CD4 T cell
       CD8 T: CD8 T cell
+  pbmc-kang:  # the sorted cells hold no dendritic cells, which H27 needs
+    catalogue: blood-kang-control
+    rename_labels:  # model-labelled
+      {B cells: B cell, CD14+ Monocytes: CD14+ monocyte, CD4 T cells: CD4 T cell, CD8 T cells: CD8 T cell,
+       NK cells: NK cell, Dendritic cells: DC, FCGR3A+ Monocytes: FCGR3A+ Mono, Megakaryocytes: Platelet}
   pancreas-celseq2: {catalogue: panc8, subset: {tech: celseq2}}
   pancreas-fluidigm: {catalogue: panc8, subset: {tech: fluidigmc1}}
-  tm-full-smartseq2: {catalogue: tabula-muris-facs, group: mouse.id}
-  tm-full-10x: {catalogue: tabula-muris-droplet, group: mouse.id}
-  tm-lung-smartseq2: {catalogue: tabula-muris-facs, subset: {tissue: Lung}, group: mouse.id}
-  tm-lung-10x:
+  tm-full-smartseq2:  # the types that both protocols have: 24,622 cells in 37 types, as in the paper
+    catalogue: tabula-muris-facs
+    group: mouse.id
+    subset: &shared-types
+      cell_ontology_class:
+        [B cell, DN1 thymic pro-T cell, T cell, basal cell, basal cell of epidermis, basophil, bladder cell,
+         bladder urothelial cell, blood cell, cardiac muscle cell,
+         ciliated columnar cell of tracheobronchial tree, classical monocyte, endocardial cell,
+         endothelial cell, endothelial cell of hepatic sinusoid, epithelial cell, fibroblast, granulocyte,
+         granulocytopoietic cell, hematopoietic precursor cell, hepatocyte, immature B cell,
+         immature T cell, keratinocyte, kidney collecting duct epithelial cell, late pro-B cell, leukocyte,
+         luminal epithelial cell of mammary gland, lung endothelial cell, macrophage, mesenchymal cell,
+         mesenchymal stem cell, monocyte, myeloid cell, natural killer cell, skeletal muscle satellite cell,
+         stromal cell]
+  # 50,753 cells in those types. The paper does not say how it chose its 20,000 in 32.
+  tm-full-10x: {catalogue: tabula-muris-droplet, subset: *shared-types, group: mouse.id}
+  tm-lung-smartseq2:  # 1,563 cells in 10 types, as in the paper
+    catalogue: tabula-muris-facs
+    subset: {tissue: Lung}
+    group: mouse.id
+    rename_labels: {epithelial cell of lung: null}
+  tm-lung-10x:  # 4,726 cells in 9 of those types. The paper does not say how it chose its 1,303 in 8.
     catalogue: tabula-muris-droplet
     subset: {tissue: Lung}
     group: mouse.id
-    rename_labels: {non-classical monocyte: monocyte}  # model-labelled
+    rename_labels:
+      {alveolar macrophage: null, mast cell: null, non-classical monocyte: null, type II pneumocyte: null}
 
   # Xu et al. 2022, Table 1
   maca-pbmc:
@@ -85,6 +112,7 @@ datasets:
 
 pairs:
   pbmc: {reference: pbmc-sorted, query: pbmc-3k}
+  pbmc-dendritic: {reference: pbmc-kang, query: pbmc-3k}
   pancreas: {reference: pancreas-celseq2, query: pancreas-fluidigm}
   tm-full: {reference: tm-full-smartseq2, query: tm-full-10x}
   tm-lung: {reference: tm-lung-smartseq2, query: tm-lung-10x}
@@ -162,10 +190,10 @@ experiments:
     launch: fresh
     repeats: 5
     reruns: 0
-    methods: &ports
-      [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+    methods: # H21 and H22 are about the packages; `make originals` installs them
+      [seurat-r, singler-r, cp-r, rpc-r, singlecellnet-r, scmap-r, chetah-r, scid-r, garnett-r, scina-r,
+       seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
-  class_number: {kind: transfer, pairs: [simulation-3], reruns: 0, methods: *ports}
   genes:
     kind: genes
     pairs: [pancreas]
@@ -174,7 +202,9 @@ experiments:
     normalised_again: [seurat] # as in the authors' script
     repeats: 5
     describe: [gene_totals]
-    methods: *ports
+    methods: &ports
+      [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
+       scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
   reads:
     kind: reads
     pairs: [pancreas]
@@ -196,7 +226,8 @@ experiments:
     markers: [panglaodb]
     sweep: {resolution: [0.2, 0.5, 1, 1.5]}
     svm: true
-    methods: &on-markers [maca-released, maca, scina-defaults-py, cellassign, cellid-py, sccatch-py]
+    # With all of PanglaoDB, CellAssign would take days on each dataset.
+    methods: [maca-released, maca, scina-defaults-py, cellid-py, sccatch-py]
   marker_settings:
     kind: markers
     datasets: *table-1
@@ -210,15 +241,31 @@ experiments:
     markers: [panglaodb]
     sweep: {consensus_threshold: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}
     methods: *maca
+  # For M6 and M15. CellAssign runs until its limit, so run this apart with a low one, in a config laid over
+  # this file: {outdir: results/timing, run: {experiments: [marker_timing]}, limits: {timeout_s: 7200, memory_mb: 64000}}
   marker_timing:
-    {kind: markers, datasets: *table-1, markers: [panglaodb], launch: fresh, methods: *on-markers}
+    kind: markers
+    datasets: *table-1
+    markers: [panglaodb]
+    launch: fresh
+    methods: [maca-original, scina-defaults-r, cellassign, cellid-r, sccatch-r]
   label_resolution:
     kind: markers
     datasets: [kidney-level-1, kidney-level-2, kidney-level-3]
     markers: [panglaodb]
     methods: *maca
-  composition:
-    {kind: markers, datasets: [pbmc-platforms, pancreas-studies], markers: [panglaodb], methods: *maca}
+  composition:  # with the settings of the authors' notebook, for M9
+    kind: markers
+    datasets: [pancreas-studies]
+    markers: [panglaodb]
+    params: {resolutions: [1, 2, 3], neighbours: [5, 10, 15]}
+    methods: *maca
+  composition_by_platform:  # the same, for M11
+    kind: markers
+    datasets: [pbmc-platforms]
+    markers: [panglaodb]
+    params: {resolutions: [1, 2, 3]}
+    methods: *maca
   parts:
     kind: markers
     datasets: [heart-left-atrium, heart-left-ventricle, heart-right-atrium, heart-right-ventricle]

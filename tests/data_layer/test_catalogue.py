@@ -363,6 +363,12 @@ def test_a_database_states_its_release(publish):
     assert "27 March 2020" in markers.notes[0]
 
 
+def test_a_public_file_that_cannot_be_read_is_unavailable(publish, cells, tmp_path):
+    counts, labels = published_files("wang-heart", cells, tmp_path)
+    with pytest.raises(UnavailableError):
+        publish("wang-heart", [counts[: len(counts) // 2], labels])
+
+
 def test_files_to_get_by_hand_are_all_named(tmp_path):
     with pytest.raises(UnavailableError, match=r"GSE106118_UMI.*no known direct address.*mmc3"):
         load_dataset(DatasetSpec(catalogue="cui-heart"), tmp_path)

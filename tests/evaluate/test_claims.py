@@ -11,10 +11,13 @@ from made_up import run, scores, types
 from annobench.bench.evaluate.findings import judge, read_findings
 from annobench.bench.papers.huang2021 import rules as huang_rules
 from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS
+from annobench.bench.papers.huang2021.selection import TABLE_2
 
 FINDINGS = read_findings(Path(huang_rules.__file__).with_name("findings.yaml"))
 CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config/paper.yaml").read_text())
 DATASETS = [name for pair in CONFIG["pairs"].values() for name in pair.values()]
+PAIRS = list(CONFIG["pairs"])
+NEARLY_ALL = {"accuracy": 0.998, "ari": 0.998, "v_measure": 0.998}  # SingleR has 0.999 at the top
 REST = "scina scid chetah scmap garnett"
 
 
@@ -124,14 +127,16 @@ def study():
         if row["dataset"] == "pbmc"
         for truth, label in [*calls, ("CD14+ monocyte",) * 2]
     ]
-    entries = [CONFIG["datasets"][name]["catalogue"] for name in DATASETS]
+    datasets = [(name, *TABLE_2[name], name) for name in DATASETS]
     return {
         "scores": scores(rows),
         "types": types(by_type).astype({"accuracy": float}),
         "confusion": pd.DataFrame(confusion),
         "gene_totals": pd.DataFrame(),
-        "pairs": pd.DataFrame({"pair": [*CONFIG["pairs"]], "across_studies": True}),
-        "datasets": pd.DataFrame({"dataset": DATASETS, "catalogue": entries}),
+        "pairs": pd.DataFrame({"pair": PAIRS, "across_studies": True, "evidence": PAIRS}),
+        "datasets": pd.DataFrame(
+            datasets, columns=["dataset", "catalogue", "cells", "types", "evidence"]
+        ),
     }
 
 
@@ -151,12 +156,13 @@ def verdict(name, keep=None, where=None, table="scores", repaired=False, **chang
 
 def test_the_papers_own_results_are_reproduced():
     table = judge(FINDINGS, huang_rules.RULES, STUDY).set_index("id")
-    expected = {f"H{number}": "reproduced" for number in range(1, 29)} | {"H27": "supported"}
+    # Our Garnett is not the paper's, and its sorted PBMCs, as published, hold no dendritic cells.
+    unfair = {"H12": "inconclusive", "H27": "inconclusive"}
+    expected = {f"H{number}": "reproduced" for number in range(1, 29)} | unfair
     assert table["verdict"].to_dict() == expected
-    # The paper's sorted PBMCs, as published, hold no dendritic cells for H27.
     assert table["basis"].drop("H27").str.fullmatch("The paper's .*; R packages.").all()
-    repaired = table["verdict_repaired"].dropna()
-    assert list(repaired) == ["reproduced"] * 11
+    repaired = table["verdict_repaired"].dropna().drop("H12")
+    assert list(repaired) == ["reproduced"] * 10
 
 
 def test_the_repaired_design_has_a_verdict_of_its_own():
@@ -197,8 +203,7 @@ def test_a_pair_that_ran_once_needs_no_number_of_its_repeat(name):
 
 
 def test_any_steady_loss_counts_for_h10():
-    changed = {"accuracy": 0.998, "ari": 0.998, "v_measure": 0.998}  # from 0.999 at the top
-    row = verdict("H10", where="method == 'singler-r' and level == 'low'", **changed)
+    row = verdict("H10", where="method == 'singler-r' and level == 'low'", **NEARLY_ALL)
     assert row["verdict"] == "reproduced"
 
 
@@ -232,6 +237,52 @@ def test_a_task_too_small_for_a_method_is_no_score_of_zero():
     assert verdict("H1", where=where, status="not_applicable")["verdict"] == "supported"
     assert verdict("H1", where="method == 'seurat-r'", accuracy=0, ari=0)["verdict"] == "partly"
     assert verdict("H1", query_cells=90)["waits_for"].startswith("Data of 500 cells or more")
+
+
+def test_pairs_that_share_cells_count_as_one():
+    stand_ins = STUDY | {"datasets": STUDY["datasets"].assign(catalogue=None)}
+    shared = stand_ins | {"pairs": STUDY["pairs"].assign(evidence=["a", "a", "a", "b"])}
+    for name in ("H5", "H9"):
+        one = {name: FINDINGS[name]}
+        assert judge(one, huang_rules.RULES, stand_ins)["verdict"][0] == "supported"
+        row = judge(one, huang_rules.RULES, shared).iloc[0]
+        assert row["verdict"] == "inconclusive"
+        assert row["waits_for"].endswith("that share no cells; there are 2.")
+
+
+@pytest.mark.parametrize("change", [{"cells": 44_779}, {"types": 81}])
+def test_data_are_the_papers_only_with_its_counts_of_cells_and_types(change):
+    row = verdict("H1", where="dataset == 'tm-full-smartseq2'", table="datasets", **change)
+    assert row["verdict"] == "supported"
+
+
+def test_stand_ins_leave_h2_undecided_with_the_reason():
+    row = verdict("H2", table="datasets", catalogue=None)
+    assert row["verdict"] == "inconclusive"
+    assert "many types of a few cells" in row["waits_for"]
+    assert row["measured"].startswith("Methods that Seurat beats")
+
+
+def test_a_changed_rule_says_what_the_first_gives():
+    changed = {name for name, one in FINDINGS.items() if one.changed}
+    assert changed == {name for name, one in FINDINGS.items() if one.first_checks}
+    assert changed == {"H10", "H12", "H14", "H16", "H17", "H20", "H26", "H28"}
+    steady = verdict("H10", where="method == 'singler-r' and level == 'low'", **NEARLY_ALL)
+    assert steady["verdict"] == "reproduced"
+    assert steady["first_rule_gives"].endswith("this fails: SingleR loses more than 0.05.")
+    finishes = verdict("H12", where="method == 'garnett-r'", status="ok", **BROKEN)
+    assert finishes["verdict"] == "inconclusive"
+    assert finishes["first_rule_gives"].endswith("this fails: Garnett gives no result.")
+    assert verdict("H26")["first_rule_gives"] == "Reproduced."
+    others = "method in ['cp-r', 'rpc-r', 'chetah-r'] and level == '5000'"
+    overtaken = verdict("H26", where=others, **BROKEN)
+    assert overtaken["verdict"] == "reproduced"
+    assert overtaken["first_rule_gives"].count("is among the 3 that lose most") == 3
+
+
+def test_single_timings_do_not_decide_h21():
+    row = verdict("H21", "simulation_seed == 0")
+    assert row["waits_for"] == "Two or more timed runs at each size."
 
 
 def test_start_up_does_not_decide_h21():
@@ -292,14 +343,14 @@ BEST_FIVE = ["Seurat", "SingleR", "CP", "RPC", "SingleCellNet"]
             {"unseen_rejected": 1},
             "SCINA rejects more of the missing cells than scmap.",
         ),
-        ("H21", "method == 'cp-r'", {"peak_mb": 1e6}, "CP is below the other three in peak MB."),
+        ("H21", "method == 'cp-r'", {"peak_mb": 1e6}, "CP is below the others in peak MB."),
         ("H22", "method == 'rpc-r'", {"method_s": 1e5}, "RPC takes about 6 h."),
         ("H25", "dataset == 'tm-full-10x'", {"status": "ok"}, EVERY_CLAUSE),
         (
             "H27",
-            "truth == 'DC'",
+            "truth == 'CD8 T cell'",
             {"table": "confusion", "label": "B cell"},
-            " ".join(f"{one} confuses dendritic cells and CD14 monocytes." for one in BEST_FIVE),
+            " ".join(f"{one} confuses CD4 T cells and CD8 T cells." for one in BEST_FIVE),
         ),
     ],
 )

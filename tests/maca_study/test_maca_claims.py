@@ -66,7 +66,7 @@ def tables():
     ]
     timed = [("maca", "ok", 90.0), ("cellassign", "out_of_memory", 50)]
     timed += [(tool, "ok", 500) for tool in ("scina", "cellid", "sccatch")]
-    expressed = [("PanglaoDB", "a", 60), ("CellMarker", "a", 9)]
+    expressed = [("PanglaoDB", "a", 100, 60), ("CellMarker", "a", 20, 9)]
     return {
         "maca_datasets": datasets,
         "maca_runs": pd.concat([table_1, panc8]).assign(varied=""),
@@ -90,12 +90,16 @@ def tables():
             peak_mb=64e3,
             **MACA,
         ),
-        "maca_markers_expressed": table("markers type expressed", expressed, dataset=SIX[0]),
+        "maca_markers_expressed": table("markers type listed expressed", expressed, dataset=SIX[0]),
     }
 
 
 def verdicts(tables, *names):
-    findings = {name: FINDINGS[name] for name in names or FINDINGS}
+    """What the checks give, also those that are left undecided as unfair."""
+    findings = {name: FINDINGS[name].model_copy(deep=True) for name in names or FINDINGS}
+    for finding in findings.values():
+        for check in finding.checks:
+            check.pop("unfair", None)
     return judge(findings, maca_rules.RULES, tables).set_index("id")["verdict"].to_dict()
 
 
@@ -130,6 +134,32 @@ def test_contrary_numbers_refute(tables, finding, name, rows, column, value):
     changed.loc[changed.eval(rows), column] = value
     all_fail = finding in ("M8", "M9", "M11", "M13", "M15")
     assert verdicts(tables, finding) == {finding: "not_reproduced" if all_fail else "partly"}
+
+
+def test_our_own_readings_decide_nothing(tables):
+    judged = judge(FINDINGS, maca_rules.RULES, tables).set_index("id")
+    undecided = judged[judged["verdict"] != "reproduced"]
+    assert undecided["verdict"].to_dict() == {"M1": "inconclusive", "M12": "inconclusive"}
+    assert undecided["waits_for"].str.contains("our reading").all()
+
+
+def test_a_changed_rule_says_what_the_first_gives(tables):
+    tables["maca_table_1"].loc[lambda rows: rows["method"] == METHODS["SCINA"], "types"] = 130
+    tables["maca_resolution"]["nmi"] = [0.896, 0.6, 0.4]
+    short = tables["maca_markers_expressed"].iloc[[1, 1]].assign(listed=1, expressed=1)
+    tables["maca_markers_expressed"] = pd.concat(
+        [tables["maca_markers_expressed"].replace({9: 15}), short]
+    )
+    judged = judge(FINDINGS, maca_rules.RULES, tables).set_index("id").query("changed != ''")
+    assert list(judged[["verdict", "first_rule_gives"]].itertuples()) == [
+        ("M4", "reproduced", "Not reproduced, since this fails: Cell-ID reports the most."),
+        ("M8", "inconclusive", "Reproduced."),
+        (
+            "M14",
+            "reproduced",
+            "Not reproduced, since this fails: Most CellMarker types have under 10.",
+        ),
+    ]
 
 
 def test_our_scina_is_in_no_verdict(tables):

@@ -17,7 +17,7 @@ from annobench.bench.papers.huang2021.figures import (
     series,
 )
 from annobench.bench.report import gallery
-from annobench.bench.report.figures import costs
+from annobench.bench.report.figures import confusion, costs
 from annobench.bench.report.figures.by_experiment import experiment_figure
 from annobench.methods.record import built_in_methods
 from annobench.support.figure_style import FAILED_GREY, RC, looks, short_names
@@ -140,43 +140,55 @@ def test_a_type_that_one_draw_leaves_empty_is_scored_on_the_other_draws(tmp_path
     assert list(line(axes, "cp-py").get_ydata()) == [0.75, 1]
 
 
-def test_fresh_and_forked_runs_never_share_a_figure(tmp_path):
+def test_timed_and_forked_runs_never_share_a_figure(tmp_path):
     runs = [
         run("scaling", "cp-py", launch="fresh", wall_s=30, method_s=20),
         run("scaling", "cp-py", task="large", launch="fresh", query_cells=900, wall_s=99, **FAILED),
         run("inter", "cp-py", wall_s=3, method_s=2),
     ]
     results = write_study(tmp_path, runs)
-    [fresh], [forked] = series.huang_5(results), costs.time_memory(results)
-    np.testing.assert_equal(line(fresh.figure.axes[0], "cp-py").get_ydata(), [30, np.nan])
+    [timed] = series.huang_5(results)
+    np.testing.assert_equal(line(timed.figure.axes[0], "cp-py").get_ydata(), [20, np.nan])
+    assert not list(costs.time_memory(results))
+    results = write_study(tmp_path, runs[2:])
+    [forked] = costs.time_memory(results)
     assert list(forked.figure.axes[0].collections[0].get_offsets()[:, 0]) == [2]
-    assert not list(series.huang_5(write_study(tmp_path, runs[2:])))
+    assert not list(series.huang_5(results))
+
+
+def test_a_ports_cost_is_never_shown_as_its_tools(tmp_path):
+    timed = {"launch": "alone", "method_mb": 50}
+    runs = [run("scaling", "cp-py", **timed), run("scaling", "rpc-py", **timed)]
+    results = write_study(tmp_path, [*runs, run("scaling_packages", "cp-r", method_s=9, **timed)])
+    [fifth], [sixth] = series.huang_5(results), ranks.huang_6(results)
+    ports, packages, _legend = fifth.figure.subfigs
+    assert "not the original tools" in ports.get_suptitle()
+    assert [one.get_label() for one in ports.axes[0].lines] == ["cp-py", "rpc-py"]
+    assert list(line(packages.axes[0], "cp-r").get_ydata()) == [9]
+    rows = names(sixth.figure.axes[0].get_yticklabels())
+    assert rows == ["Time (ports, not the tools)", "Memory (ports, not the tools)"]
 
 
 def test_the_rank_heatmap_tells_failure_from_absence(tmp_path):
     runs = [run("inter", "cp-py"), run("inter", "rpc-py", **FAILED), run("intra", "cp-py")]
     [drawing] = ranks.huang_6(write_study(tmp_path, runs))
     shown = cells(drawing.figure.axes[0])
-    assert len([column for _, column in shown if column % 1 == 0]) == 10 * 2
+    assert len([column for _, column in shown if column % 1 == 0]) == 2 * 2  # no row is blank
     assert shown["Between datasets", 0.34][0] == "3"  # CP's place in the paper
     assert shown["Between datasets", 0] == ("1", False)
     assert shown["Between datasets", 1] == ("2†", True)
     assert shown["Within datasets", 1][0] == "–"
 
 
-def test_repairs_compare_ranks_on_the_same_data(tmp_path):
-    scores = {"real": (0.1, 0.9), "sim": (0.9, 0.8), "sim-apart": (0.7, 0.8)}
-    runs = [
-        run("inter_apart" if "apart" in dataset else "inter", method, score, dataset)
-        for dataset, pair in scores.items()
-        for method, score in zip(("cp-py", "rpc-py"), pair, strict=True)
-    ]
-    [drawing] = ranks.repairs(write_study(tmp_path, runs))
-    assert list(line(drawing.figure.axes[0], "cp-py").get_xdata()) == [1, 2]
+def test_the_repairs_show_the_repaired_runs_alone(tmp_path):
+    runs = [run("rare_types", "cp-py", 1), run("rare_types_apart", "cp-py", 0.5)]
+    [drawing] = rare_unknown.repairs(write_study(tmp_path, runs))
+    assert list(line(drawing.figure.axes[0], "cp-py").get_ydata()) == [0.5, 0.5]
 
 
 def test_confusion_rows_are_shares_of_the_true_type(tmp_path):
-    [drawing] = comparison.huang_s2(write_study(tmp_path, [run("inter", "cp-py", 0.75)]))
+    results = write_study(tmp_path, [run("inter", "cp-py", 0.75)], with_cells=True)
+    [drawing] = confusion.of_the_best(results)
     axes = drawing.figure.axes[0]
     assert names(axes.get_xticklabels()) == ["alpha", "beta", "(no type)"]
     assert axes.collections[0].get_array().tolist() == [[0.75, 0, 0.25], [0, 0.75, 0.25]]
@@ -187,8 +199,7 @@ def test_a_users_method_is_in_every_figure_though_it_is_last_and_ran_little(tmp_
     runs = [run(name, method) for name in ("inter", "intra", "more") for method in others]
     results = write_study(tmp_path, [*runs, run("inter", "mine", 0.2)], with_cells=True)
     drawings = {one.name: one for one in gallery.drawings(results)}
-    expected = {"overview", "ranks", "intervals", "confusion", "time-memory", "huang-1", "huang-s2"}
-    for name in expected:
+    for name in ("overview", "confusion", "time-memory", "huang-1", "huang-6"):
         assert any("mine" in text for text in names(drawings[name].figure.findobj(Text))), name
 
 
@@ -263,7 +274,7 @@ def test_users_names_stay_text_and_get_files_of_their_own(tmp_path):
 )
 def test_an_experiment_in_which_every_run_failed_is_still_drawn(tmp_path, experiment, columns):
     results = write_study(tmp_path, [run(experiment, "cp-py", **FAILED, **columns)])
-    assert {drawing.name for drawing in gallery.drawings(results)} - {"ranks", "huang-6"}
+    assert {drawing.name for drawing in gallery.drawings(results)} - {"huang-6"}
 
 
 def test_the_pdf_has_no_title_and_the_png_has(tmp_path, monkeypatch):

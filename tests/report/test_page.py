@@ -8,10 +8,10 @@ import pytest
 from made_up_study import run, write_study
 
 from annobench.bench.evaluate.findings import COLUMNS
+from annobench.bench.papers.huang2021.figures.ranks import huang_6
 from annobench.bench.plan.orders import ResultsOrder
 from annobench.bench.report import gallery
 from annobench.bench.report.answer import answer
-from annobench.bench.report.figures import rank_map
 from annobench.bench.report.problems import summary
 from annobench.bench.stages import report
 from annobench.errors import InputError
@@ -48,7 +48,7 @@ def test_users_text_is_escaped_everywhere(tmp_path):
 
 def test_the_page_holds_its_figures_and_refers_to_no_other_file(tmp_path, monkeypatch):
     results = write_study(tmp_path, [run("inter", "cp-py"), run("intra", "cp-py")])
-    monkeypatch.setattr(gallery, "drawings", rank_map.all_ranks)
+    monkeypatch.setattr(gallery, "drawings", huang_6)
     gallery.draw_figures(results, tmp_path / "figures")
     page = write_report(results)
     targets = re.findall(r'(?:src|href)="([^"]*)"', page)
@@ -75,15 +75,18 @@ def test_a_study_of_marker_methods_alone_has_a_row_for_each_marker_set(tmp_path)
     assert "Xu et al. 2022" in page
 
 
-def test_findings_follow_the_answer_and_link_to_their_figures(tmp_path, monkeypatch):
+def test_the_page_opens_with_the_numbered_figures_and_their_findings(tmp_path, monkeypatch):
     claims = pd.DataFrame({"id": ["H1", "H2"], "verdict": ["mixed", "not_run"]})
-    claims = claims.assign(figure=["ranks", "absent"], finding="So.", paper="huang2021")
+    claims = claims.assign(figure=["huang-6", "absent"], finding="So.", paper="huang2021")
+    claims = claims.assign(changed=["A margin was added.", ""], first_rule_gives="Reproduced.")
     results = write_study(tmp_path, [run("inter", "cp-py"), run("intra", "cp-py")], claims=claims)
-    monkeypatch.setattr(gallery, "drawings", rank_map.all_ranks)
+    monkeypatch.setattr(gallery, "drawings", huang_6)
     gallery.draw_figures(results, tmp_path / "figures")
     page = write_report(results)
-    findings = page[page.index('id="findings"') : page.index('id="ranks"')]
-    assert re.findall(r'href="([^"]*)"', findings) == ["#figure-ranks"]
+    opening, findings = page[: page.index('id="run"')].split('id="findings"')
+    assert opening.index('id="figure-huang-6"') < opening.index("<td>H1</td>")
+    assert opening.count("The first rule gives: Reproduced.") == 1
+    assert re.findall(r"<td>(H\d)</td>", findings) == ["H2"]
     assert "1 mixed" in findings
 
 

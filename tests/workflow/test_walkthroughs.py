@@ -65,7 +65,7 @@ def test_the_reports_command_applies_the_best_method(chosen):
     assert {"best", "rare_types", "budget"} <= set(answers["question"])
     assert "majority" not in set(answers["method"])
     page = (chosen / "results" / "report.html").read_text()
-    assert page.index('id="answer"') < page.index('id="ranks"')
+    assert page.index('id="answer"') < page.index('id="scores"')
     assert 'id="figure-overview"' in page
     assert 'id="figure-rejection"' in page
     line = html.unescape(re.search(r'<pre id="command">(.*?)</pre>', page)[1])

@@ -28,7 +28,7 @@ FILES_VARIABLE = "ANNOBENCH_FILES"  # names a folder whose files are used in pla
 
 
 class UnavailableError(InputError):
-    """A public file can't be had. The message has its address, and where to put it by hand."""
+    """A public file can't be had or read. The message says why, and what can be done by hand."""
 
 
 def fetch(source: Source, cache: Path) -> Path:

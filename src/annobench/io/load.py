@@ -16,6 +16,7 @@ from annobench.io.assemble import assemble
 from annobench.io.blocks import Columns, CountBlocks, renames
 from annobench.io.cell_table import join_cell_table, read_cell_table
 from annobench.io.columns import tidy
+from annobench.io.download import UnavailableError
 from annobench.io.on_disk import TERM_COLUMN
 from annobench.io.profiles import label_profiles
 from annobench.io.readers import open_any
@@ -43,7 +44,10 @@ def load_dataset(spec: DatasetSpec, cache: Path, columns: Columns = ()) -> AnnDa
     """
     if spec.path is None:
         entry, notes = catalogue_entries()[str(spec.catalogue)], list[str]()
-        stored = StoredCells.of(assemble(entry, cache, notes))
+        try:
+            stored = StoredCells.of(assemble(entry, cache, notes))
+        except InputError as error:  # no config can mend a public file, so the rest goes on
+            raise UnavailableError(str(error)) from error
         stored.notes = notes
         return _prepare(stored, spec, "X", entry.credit, columns)
     path = spec.path

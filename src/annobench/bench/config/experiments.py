@@ -51,7 +51,8 @@ class ExperimentSpec(Section):
     params: dict[str, Any] = {}  # for each method that has the parameter
     marker_log2_fold_change: float | None = None  # in place of the methods' own
     reruns: int = Field(default=3, ge=0)  # of a random method on each dataset, with other seeds
-    launch: Literal["forked", "fresh"] = "forked"
+    # Runs that are `alone` or `fresh` are timed with no other job beside them.
+    launch: Literal["forked", "alone", "fresh"] = "forked"
     describe: list[Description] = []  # further tables about the tasks' data
     analyses: list[str] = []  # a paper's further work on the labels; typed as `NAME: true`
     title: str = ""  # for the report, in place of the kind's `question`

@@ -5,13 +5,14 @@ which raises `NotRunError` if the study lacks its data altogether.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import yaml
 
+from annobench.bench.paper import Paper, load
 from annobench.support.schema import Section
 
 Tables = Mapping[str, pd.DataFrame]
@@ -19,12 +20,11 @@ Holds = bool | None  # None if the data can't say
 COLUMNS = [
     *("id", "verdict", "verdict_repaired", "finding", "published", "fails", "fails_repaired"),
     *("measured", "measured_repaired", "waits_for", "waits_for_repaired"),
-    *("basis", "rule", "figure"),
+    *("basis", "rule", "figure", "changed", "first_rule_gives"),
 ]
 # Where every clause holds, some fail, or all fail.
 ON_PAPERS_DATA = ("reproduced", "partly", "not_reproduced")
 ON_OTHER_DATA = ("supported", "mixed", "unsupported")
-VERDICTS = (*ON_PAPERS_DATA, *ON_OTHER_DATA, "inconclusive", "not_run")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,10 @@ class Finding(Section):
     published: str
     rule: str  # the checks and the least data, in words
     # Each has `rule`, the function's name, and its arguments; `clause` says in words what it tests.
+    # `unfair` and `unfair_on_stand_ins` leave a check undecided, and say what it waits for.
     checks: list[dict[str, Any]]
+    changed: str = ""  # how the rule was changed after its results were seen
+    first_checks: tuple[dict[str, Any], ...] = ()  # the rule as it was before that
     figure: str = ""  # that shows it
     repaired: bool = False  # is judged again, with `repaired=True` given to each rule
 
@@ -59,10 +62,21 @@ def read_findings(path: Path) -> dict[str, Finding]:
     return {name: Finding(**entry) for name, entry in entries.items()}
 
 
+def judge_papers(papers: Mapping[str, Paper], tables: Tables) -> pd.DataFrame:
+    claims = [
+        judge(read_findings(paper.findings), load(paper.rules), tables).assign(paper=name)
+        for name, paper in papers.items()
+        if paper.findings and paper.rules
+    ]
+    return pd.concat(claims, ignore_index=True) if claims else pd.DataFrame()
+
+
 def judge(findings: Mapping[str, Finding], rules: Rules, tables: Tables) -> pd.DataFrame:
     rows = []
     for name, finding in findings.items():
         row = {"id": name, **finding.model_dump(), **_verdict(finding, rules, tables)}
+        if finding.first_checks:
+            row["first_rule_gives"] = _by_first_rule(finding, rules, tables)
         if finding.repaired:
             again = _verdict(finding, rules, tables, repaired=True)
             row |= {f"{column}_repaired": text for column, text in again.items()}
@@ -70,11 +84,20 @@ def judge(findings: Mapping[str, Finding], rules: Rules, tables: Tables) -> pd.D
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
+def _by_first_rule(finding: Finding, rules: Rules, tables: Tables) -> str:
+    """Under the first rules, one failed clause refuted a finding."""
+    first = _verdict(finding.model_copy(update={"checks": finding.first_checks}), rules, tables)
+    if first["fails"]:
+        return f"Not reproduced, since this fails: {first['fails']}"
+    return {"not_run": "", "inconclusive": "Undecided."}.get(first["verdict"], "Reproduced.")
+
+
 def _verdict(finding: Finding, rules: Rules, tables: Tables, **more: bool) -> dict[str, str]:
     results, waits, clauses = list[Result](), list[str](), list[tuple[str, Holds]]()
     for check in finding.checks:
         arguments = check | more
         rule, clause = rules[str(arguments.pop("rule"))], arguments.pop("clause", finding.finding)
+        unfair, on_stand_ins = arguments.pop("unfair", ""), arguments.pop("unfair_on_stand_ins", "")
         try:
             result = rule(tables, **arguments)
         except NotRunError as error:
@@ -82,6 +105,8 @@ def _verdict(finding: Finding, rules: Rules, tables: Tables, **more: bool) -> di
             clauses.append((str(clause), None))
             continue
         own = result.holds if isinstance(result.holds, Mapping) else {str(clause): result.holds}
+        if lack := str(unfair or (on_stand_ins if result.is_stand_in else "")):
+            own, result = dict.fromkeys(own), replace(result, waits_for=lack)
         if any(holds is None for holds in own.values()):
             waits.append(result.waits_for)
         results.append(result)

@@ -12,6 +12,8 @@ LEVEL = 0.1
 
 def units(runs: pd.DataFrame) -> pd.Series:
     """What would differ if the study were done again: datasets, else seeds, folds or repeats."""
+    if "unit" in runs:  # as the caller has grouped them
+        return runs["unit"]
     if runs["dataset"].nunique() > 1:
         return runs["dataset"].rename("unit")
     if runs["simulation_seed"].notna().any():

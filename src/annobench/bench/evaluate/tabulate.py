@@ -7,7 +7,7 @@ from typing import Any, get_args
 import pandas as pd
 
 from annobench.bench.config.experiments import Description
-from annobench.bench.evaluate.findings import judge, read_findings
+from annobench.bench.evaluate.findings import judge_papers
 from annobench.bench.evaluate.ontology import ontology_of_runs
 from annobench.bench.evaluate.stored_study import StoredStudy
 from annobench.bench.metrics._own import study_metrics
@@ -16,6 +16,7 @@ from annobench.bench.plan.records import Row, RunRecord, read_records
 from annobench.bench.statistics.certainty import certainty_tables
 from annobench.bench.statistics.rank_table import metric_ranks, rank_methods
 from annobench.bench.statistics.scoring import FIRST_COLUMNS, score_runs
+from annobench.bench.statistics.shared_cells import evidence_of
 from annobench.bench.statistics.tallies import CellSummaries
 from annobench.bench.tasks.task import read_prepared, read_summary
 
@@ -33,13 +34,14 @@ def tabulate(manifest: dict[str, Any], outdir: Path) -> Tables:
     tables |= certainty_tables(tables["scores"], tables["reruns"], cells, manifest)
     tables |= ontology_of_runs(tables, summaries, manifest["ontology"])
     tables |= _descriptions(task_sets)
-    tables["datasets"] = _datasets(summaries)
+    evidence = evidence_of(manifest)
+    tables["datasets"] = _datasets(summaries, evidence)
     tables["pairs"] = pd.DataFrame(
         [
-            (name, pair["query"], len(set(pair["origins"])) > 1)
+            (name, pair["query"], len(set(pair["origins"])) > 1, evidence[name])
             for name, pair in manifest["pairs"].items()
         ],
-        columns=["pair", "query", "across_studies"],
+        columns=["pair", "query", "across_studies", "evidence"],
     )
     tables["notes"] = _notes(summaries, task_sets)
     ranks = rank_methods(tables["scores"], tables["types"])
@@ -74,14 +76,10 @@ def _stored(manifest: dict[str, Any], outdir: Path) -> tuple[list[RunRecord], li
 
 
 def _with_papers(tables: Tables, papers: dict[str, Paper], stored: StoredStudy) -> Tables:
-    claims = []
-    for name, paper in papers.items():
+    for paper in papers.values():
         if paper.tables:
             tables = tables | load(paper.tables)(tables, stored)
-        if paper.findings and paper.rules:
-            verdicts = judge(read_findings(paper.findings), load(paper.rules), tables)
-            claims.append(verdicts.assign(paper=name))
-    return tables | {"claims": pd.concat(claims, ignore_index=True) if claims else pd.DataFrame()}
+    return tables | {"claims": judge_papers(papers, tables)}
 
 
 def _descriptions(task_sets: list[Row]) -> Tables:
@@ -96,10 +94,11 @@ def _descriptions(task_sets: list[Row]) -> Tables:
     return tables
 
 
-def _datasets(summaries: list[dict[str, Any]]) -> pd.DataFrame:
+def _datasets(summaries: list[dict[str, Any]], evidence: dict[str, str]) -> pd.DataFrame:
     columns = ["name", "section", "catalogue", "cells", "genes", "types", "credit", "unavailable"]
     table = pd.DataFrame([summary.get("spec", {}) | summary for summary in summaries])
-    return table.reindex(columns=columns).rename(columns={"name": "dataset"})
+    table = table.reindex(columns=columns).rename(columns={"name": "dataset"})
+    return table.assign(evidence=table["dataset"].map(evidence))
 
 
 def _notes(summaries: list[dict[str, Any]], task_sets: list[Row]) -> pd.DataFrame:

@@ -54,6 +54,7 @@ METRICS = [
         by_name=True,
         is_share=True,
         tested="reference",
+        own_figure=False,
         place=7,
     )
 ]

@@ -255,7 +255,7 @@ class Plan:
                 method = self._method(batch, level, name)
                 spec = method.spec
                 asks = () if method.missing else (spec.threads, spec.gpus, spec.env)
-                methods[_Group(key, design.launch == "fresh", *asks)].append(method)
+                methods[_Group(key, design.launch != "forked", *asks)].append(method)
             for group, own in methods.items():
                 yield group, ExperimentOrder(tasks=tasks, methods=own)
 
@@ -307,7 +307,6 @@ class Plan:
             limits=self.study.limits,
             threads=group.threads,
             gpus=group.gpus,
-            is_timed=group.is_timed,
         )
         of_methods = {"__all__": {"methods": {"__all__": _PLACES | {"spec", "named"}}}}
         unused: dict[str, Any] = dict.fromkeys(_PLACES, True) | {"experiments": of_methods}

@@ -81,7 +81,6 @@ class PredictOrder(Order):
     limits: Limits
     threads: int
     gpus: int
-    is_timed: bool  # then nothing may run beside it
 
     @property
     def methods(self) -> list[MethodOrder]:

@@ -18,10 +18,10 @@ from annobench.bench.report.figures import (
     confusion,
     costs,
     intervals,
-    rank_map,
 )
 from annobench.bench.report.figures.by_experiment import experiment_figure
 from annobench.bench.report.results import Results
+from annobench.bench.report.shown_runs import method_names
 from annobench.support.figure_style import RC
 from annobench.support.files import write_json
 from annobench.support.lifetime import die_with_parent
@@ -29,8 +29,6 @@ from annobench.support.lifetime import die_with_parent
 FIGURES: list[Painter] = [
     intervals.overview,
     by_kind.league,
-    rank_map.all_ranks,
-    intervals.intervals,
     intervals.by_metric,
     confusion.of_the_best,
     confidence.rejection,
@@ -44,14 +42,18 @@ _LINE_SPACING = 1.3
 _LETTER_WIDTH = 0.6  # of the font's size
 
 
+def paper_drawings(results: Results) -> Iterator[Drawing]:
+    for paper in results.papers.values():
+        for painter in load(paper.figures) if paper.figures else []:
+            yield from painter(results)
+
+
 def drawings(results: Results) -> Iterator[Drawing]:
     """An experiment that a paper's figures show in full gets no figure of its own."""
     shown: set[int] = set()
-    for paper in results.papers.values():
-        for painter in load(paper.figures) if paper.figures else []:
-            for drawing in painter(results):
-                shown.update(drawing.runs.index)
-                yield drawing
+    for drawing in paper_drawings(results):
+        shown.update(drawing.runs.index)
+        yield drawing
     for painter in FIGURES:
         yield from painter(results)
     for name in results.experiments:
@@ -63,9 +65,16 @@ def draw_figures(results: Results, folder: Path, processes: int = 1) -> None:
     with rc_context(RC):
         made = list(drawings(results))
         _save_all(made, folder, processes)
-    fields = ("name", "title", "caption", "basis")
-    write_json(
-        [{key: getattr(one, key) for key in fields} for one in made], folder / "figures.json"
+    listed = [
+        {"name": one.name, "title": one.title, "caption": _caption(one), "basis": one.basis}
+        for one in made
+    ]
+    write_json(listed, folder / "figures.json")
+
+
+def _caption(drawing: Drawing) -> str:
+    return (
+        f"{drawing.caption} {method_names(drawing.runs)}" if len(drawing.runs) else drawing.caption
     )
 
 

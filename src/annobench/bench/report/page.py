@@ -1,6 +1,7 @@
 """The report: one HTML file that holds its own figures, style and script."""
 
 import json
+import re
 from base64 import b64encode
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from annobench.support.figure_style import RC
 from annobench.support.pages import templates_in
 
 _THREE_PLACES = ("SD between seeds", "F1, rare types")
+_NUMBERED = re.compile(r"huang-\d")  # the figures that open the report
 _MOST_NAMED = 5
 _PIXELS_PER_INCH = 135  # on the page, so that the figures' small type can be read
 
@@ -53,6 +55,7 @@ def render_page(results: Results, folder: Path) -> str:
         figures={entry["name"]: entry | _image(folder, entry["name"]) for entry in figures},
         claims=results.table("claims").fillna("").to_dict("records") if results.papers else [],
         papers=results.papers,
+        numbered=[one["name"] for one in figures if _NUMBERED.fullmatch(one["name"])],
         failures=failures.to_dict("records"),
         notes=results.table("notes"),
         facts=provenance.facts(results),

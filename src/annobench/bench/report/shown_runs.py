@@ -64,6 +64,13 @@ def implementations(runs: pd.DataFrame) -> str:
     return f"Shows {'; '.join(shown)}."
 
 
+def method_names(runs: pd.DataFrame) -> str:
+    """A sentence for a caption."""
+    names = sorted(runs["method"].unique())
+    ours = " Of these, adaptive is annobench's own." if "adaptive" in names else ""
+    return f"The methods are {', '.join(names)}.{ours}"
+
+
 def size(results: Results, runs: pd.DataFrame) -> str:
     """Of the runs of one experiment."""
     datasets, simulators = runs["dataset"].unique(), runs["simulator"].dropna().unique()

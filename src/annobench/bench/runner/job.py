@@ -130,7 +130,8 @@ class Runner:
         journal = order.outdir / method.journal
         stem = journal.parent / f"{slug(about['task'])}-{'rerun-' * (call.draw > 1)}{key}"
         files = stem.with_suffix(".csv.gz"), stem.with_suffix(".log")
-        run = Run(spec, seed, given, inputs.markers(spec), order.is_timed, order.cache, *files)
+        is_fresh = design.launch == "fresh"
+        run = Run(spec, seed, given, inputs.markers(spec), is_fresh, order.cache, *files)
         outcome, read = self._outcome(method, run)
         about |= of_the_task | asdict(outcome) | _files(run, outcome, read, order.outdir)
         if outcome.status == "ok":

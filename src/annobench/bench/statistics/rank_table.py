@@ -73,12 +73,12 @@ def _counts(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def timed_runs(runs: pd.DataFrame) -> pd.DataFrame:
-    """The fresh launches of one experiment, so that all methods are timed on the same tasks."""
-    fresh = runs[runs["launch"] == "fresh"]
-    if fresh.empty:
-        return fresh
-    sizes = fresh.groupby("experiment")["method"].agg(["nunique", "size"])
-    return fresh[fresh["experiment"] == sizes.sort_values(["nunique", "size"]).index[-1]]
+    """Those of one experiment, so that all methods are timed on the same tasks."""
+    timed = runs[runs["launch"] != "forked"]
+    if timed.empty:
+        return timed
+    sizes = timed.groupby("experiment")["method"].agg(["nunique", "size"])
+    return timed[timed["experiment"] == sizes.sort_values(["nunique", "size"]).index[-1]]
 
 
 def _log_costs(runs: pd.DataFrame, column: str) -> pd.DataFrame:

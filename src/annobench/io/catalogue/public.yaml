@@ -115,7 +115,7 @@ entries:
           member: [FACS.zip, FACS/*-counts.csv]
     labels:
       file: annotations_facs.csv
-      urls: [https://raw.githubusercontent.com/czbiohub-sf/tabula-muris/master/00_data_ingest/18_global_annotation_csv/annotations_facs.csv]
+      urls: [https://raw.githubusercontent.com/czbiohub-sf/tabula-muris/dedd8352d4348150e199162f966f7442976acdd3/00_data_ingest/18_global_annotation_csv/annotations_facs.csv]
 
   tabula-muris-droplet:
     credit: Tabula Muris Consortium 2018, Nature 562:367, 10x, with the authors' labels.
@@ -130,7 +130,7 @@ entries:
           member: [droplet.zip, "*/*10X_P*"]
     labels:
       file: annotations_droplet.csv
-      urls: [https://raw.githubusercontent.com/czbiohub-sf/tabula-muris/master/00_data_ingest/18_global_annotation_csv/annotations_droplet.csv]
+      urls: [https://raw.githubusercontent.com/czbiohub-sf/tabula-muris/dedd8352d4348150e199162f966f7442976acdd3/00_data_ingest/18_global_annotation_csv/annotations_droplet.csv]
 
   zheng-sorted-20k:
     credit: >-
@@ -242,15 +242,13 @@ entries:
       urls: [https://panglaodb.se/markers/PanglaoDB_markers_27_Mar_2020.tsv.gz]
       gunzipped_sha256: a8246bd9036dd0aa169b0d0ab45b0b9129890232f0e50055c38abee6c735e0b9
 
-  # The site has moved several times, and its files carry no release number.
+  # The database's own site has moved several times, and its files carry no release number.
   cellmarker-1:
-    credit: CellMarker 1 (Zhang et al. 2019, Nucleic Acids Res 47:D721), as the site served it.
+    credit: CellMarker 1 (Zhang et al. 2019, Nucleic Acids Res 47:D721), from yjzhang/cellmarker_python.
     markers:
       file: all_cell_markers.txt
-      urls:
-        - https://bio-bigdata.hrbmu.edu.cn/CellMarker1.0/download/all_cell_markers.txt
-        - http://xteam.xbio.top/CellMarker/download/all_cell_markers.txt
-        - http://biocc.hrbmu.edu.cn/CellMarker/download/all_cell_markers.txt
+      urls: [https://raw.githubusercontent.com/yjzhang/cellmarker_python/516f27222ef37226769dc693a7d28bf89be8828d/all_cell_markers.txt]
+      sha256: 6ea4016b8699ca4b36a4a6db52aa363257fc8ea7033eb799105d123eaa88fd59
 
   cellmarker-2:
     credit: CellMarker 2.0 (Hu et al. 2023, Nucleic Acids Res 51:D870), as the site served it.

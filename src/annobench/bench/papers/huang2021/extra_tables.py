@@ -5,7 +5,6 @@ import pandas as pd
 from annobench.bench.evaluate.findings import Tables
 from annobench.bench.evaluate.stored_study import StoredStudy
 from annobench.bench.papers.huang2021.ranks import rank_methods
-from annobench.bench.papers.huang2021.repair_ranks import repair_ranks
 from annobench.bench.papers.huang2021.wilcoxon import wilcoxon_tests
 
 
@@ -15,6 +14,5 @@ def huang_tables(tables: Tables, study: StoredStudy) -> Tables:
     parts = [part for part in (ranks, tables["ranks"]) if len(part)]
     return {
         "ranks": pd.concat(parts or [ranks], ignore_index=True),
-        "repair_ranks": repair_ranks(tables["scores"], tables["types"]),
         "wilcoxon": wilcoxon_tests(tables["scores"]),
     }

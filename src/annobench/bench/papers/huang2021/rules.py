@@ -4,6 +4,7 @@ In the YAML, `data` and `methods` (by default all ten) choose the runs that a ch
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -85,18 +86,20 @@ def confuses(chosen: Selection, kinds: dict[str, str], share: float) -> Measured
 
 
 def cheapest(chosen: Selection, these: list[str], column: str, least_sizes: int) -> Measured:
-    """On the fresh launches of the tasks that every method finished."""
-    runs = chosen.runs[chosen.runs["launch"] == "fresh"]
+    """On the timed runs of the tasks that every method finished."""
+    runs = chosen.runs[chosen.runs["launch"] != "forked"]
     runs = named(runs[~runs.groupby(TASK)["failed"].transform("any")])
     if (sizes := runs["level"].nunique()) < least_sizes:
-        raise UndecidedError(f"fresh runs that all finish at {least_sizes} sizes")
+        raise UndecidedError(f"timed runs that all finish at {least_sizes} sizes")
+    if runs.groupby("level")["task"].nunique().min() < 2:
+        raise UndecidedError("two or more timed runs at each size")
     costs = mean_cost(runs, column).sort_values()
     words = f"Geometric mean of {WORDS[column]} over {sizes} sizes: {listed(costs, ',.1f')}"
     cheaper, others = is_cheaper(runs, column), costs.index.drop(these, errors="ignore")
     holds: dict[str, Holds] = {}
     for name in costs.index.intersection(these):
         is_least = True if cheaper.loc[others, name].all() else None
-        clause = f"{name} is below the other three in {WORDS[column]}"
+        clause = f"{name} is below the others in {WORDS[column]}"
         holds[clause] = False if cheaper.loc[name, others].any() else is_least
     return holds, words
 
@@ -104,10 +107,10 @@ def cheapest(chosen: Selection, these: list[str], column: str, least_sizes: int)
 def costs_about(
     chosen: Selection, cells: int, column: str, value: float, factor: float
 ) -> Measured:
-    runs = chosen.runs[(chosen.runs["launch"] == "fresh") & ~chosen.runs["failed"]]
+    runs = chosen.runs[(chosen.runs["launch"] != "forked") & ~chosen.runs["failed"]]
     runs = runs[runs["simulated_cells"] == cells]
     if runs.empty:
-        raise UndecidedError(f"a fresh run that finishes at {cells:,} cells")
+        raise UndecidedError(f"a timed run that finishes at {cells:,} cells")
     costs = mean_cost(named(runs), column)
     words = f"At {cells:,} cells, {WORDS[column]}: {listed(costs, ',.0f')}"
     # The paper's figures are for sizes "beyond" this one, so a lower cost here refutes nothing.
@@ -122,10 +125,13 @@ def _rule(measure: Callable[..., Measured]) -> Callable[..., Result]:
         data: dict[str, Any],
         methods: list[str] | None = None,
         repaired: bool = False,
+        at_face_value: bool = False,
         **arguments: Any,
     ) -> Result:
         wanted = Data(**data).repaired() if repaired else Data(**data)
         chosen = select(tables, wanted, methods or list(TOOLS.values()))
+        if at_face_value:  # a single unit shows no noise, so any gap counts
+            chosen = replace(chosen, runs=chosen.runs.assign(unit="all"))
         # The rules on cost leave out unfinished runs themselves.
         is_on_cost = measure in (cheapest, costs_about)
         waits = chosen.shortfalls + ([] if is_on_cost else stopped_by_us(chosen.runs))

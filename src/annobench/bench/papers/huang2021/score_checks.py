@@ -12,6 +12,7 @@ from annobench.bench.evaluate.noise import (
     exceeds,
     means,
     takes_places,
+    units,
 )
 from annobench.bench.papers.huang2021.selection import Data, Selection, select, stopped_by_us
 from annobench.bench.papers.huang2021.wilcoxon import signed_rank_test
@@ -133,7 +134,7 @@ def ahead(
 ) -> Measured:
     """At every level, the first leads the second by more than the margin."""
     answers, words = [], []
-    for where, runs in _parts(chosen.runs, "level"):
+    for where, runs in _parts(chosen.runs, "level" if chosen.runs["level"].nunique() > 1 else None):
         values = by_unit(runs, metric).reindex(columns=[first, second])
         answers.append(exceeds(values[[first]].sub(values[second], axis=0), margin)[first])
         words.append(f"Mean {WORDS[metric]}{where}: {listed(values.mean().dropna())}")
@@ -179,12 +180,18 @@ def loses(
     end: str,
     more_than: float = 0,
     at_most: float | None = None,
+    most: list[str] | None = None,
 ) -> Measured:
-    """A bound on the score lost between two levels, or two patterns of datasets."""
+    """A bound on the score lost between two levels or patterns of datasets; or who loses `most`."""
     column = chosen.runs[by].str
     lost = _losses(chosen.runs, column.fullmatch(start), column.fullmatch(end))
-    if at_most is None:
-        holds = clauses(exceeds(lost, more_than), "gets worse")
+    if most:
+        leading = _placed(lost, {name: [1, len(most)] for name in most})
+        holds = clauses(leading, f"is among the {len(most)} that lose most")
+    elif at_most is None:
+        holds = clauses(
+            exceeds(lost, more_than), f"loses more than {more_than}" if more_than else "gets worse"
+        )
     else:
         holds = clauses(~exceeds(lost, at_most), f"loses at most {at_most}")
     return holds, f"Score lost from {start} to {end}: {listed(means(lost))}".replace(".*", "")
@@ -213,9 +220,9 @@ def helps_few(chosen: Selection, baseline: str, margin: float) -> Measured:
     pairs, names = (list(chosen.runs[column].unique()) for column in ("dataset", "name"))
     data = Data(experiment=baseline, paper=pairs)
     before = select(chosen.tables, data, names, chosen.on_packages)
-    runs = pd.concat(
-        [chosen.runs[chosen.runs["dataset"].isin(before.runs["dataset"])], before.runs]
-    )
+    after = chosen.runs[chosen.runs["dataset"].isin(before.runs["dataset"])]
+    runs = pd.concat([after, before.runs], ignore_index=True)
+    runs["unit"] = runs["dataset"].map(dict(zip(after["dataset"], units(after), strict=True)))
     gains = _losses(runs, runs["experiment"] != baseline, runs["experiment"] == baseline)
     words = f"Score gained: {listed(means(gains))}"
     if shortfalls := before.shortfalls + stopped_by_us(before.runs):

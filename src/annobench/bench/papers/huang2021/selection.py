@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 import pandas as pd
-from pydantic import Field
 
 from annobench.bench.evaluate.findings import NotRunError, Tables
 from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS, TOOLS
@@ -18,6 +17,17 @@ _LEAST_SHARE_OF_GENES = 0.9
 
 
 LEAST_REAL_CELLS = 500  # in a query or a cross-validated dataset; the paper's smallest has 638
+# The paper's Table 2: each dataset's catalogue entry, cells and types.
+TABLE_2 = {
+    "pbmc-sorted": ("zheng-sorted", 91_649, 7),
+    "pbmc-3k": ("pbmc-3k", 2_467, 6),
+    "pancreas-celseq2": ("panc8", 2_285, 13),
+    "pancreas-fluidigm": ("panc8", 638, 13),
+    "tm-full-smartseq2": ("tabula-muris-facs", 24_622, 37),
+    "tm-full-10x": ("tabula-muris-droplet", 20_000, 32),
+    "tm-lung-smartseq2": ("tabula-muris-facs", 1_563, 10),
+    "tm-lung-10x": ("tabula-muris-droplet", 1_303, 8),
+}
 
 
 class Size(Section):
@@ -30,7 +40,7 @@ class Data(Section):
 
     experiment: str
     paper: list[str]  # its datasets, pairs or simulation, by our names
-    catalogue: dict[str, str] = Field(default_factory=dict)  # the entry behind each real dataset
+    real: tuple[str, ...] = ()  # the datasets of Table 2 that those are, or are made of
     size: Size | None = None  # a simulation
     stand_ins: tuple[str, ...] = ()  # patterns for real data that serve if the paper's are missing
     levels: tuple[str, ...] = ()
@@ -108,6 +118,8 @@ def _select(
     )
     if data.needs_paper and not is_paper:
         shortfalls.append(f"the paper's {'size' if data.size else 'data'}")
+    if not is_paper and runs["dataset"].nunique() > 1:  # the paper counts its own as independent
+        runs = runs.assign(unit=runs["dataset"].map(_evidence(tables)).fillna(runs["dataset"]))
     shortfalls += _shortfalls(runs, data, methods)
     if data.least_depth and not is_paper and _depth(runs, tables) < data.least_depth:
         shortfalls.append(
@@ -115,6 +127,12 @@ def _select(
         )
     basis += "; R packages" if on_packages else "; ports"
     return Selection(runs, tables, basis, shortfalls, not is_paper, on_packages)
+
+
+def _evidence(tables: Tables) -> dict[str, str]:
+    """Datasets and pairs that share cells have the same value, and count as one."""
+    parts = tables["datasets"][["dataset", "evidence"]], tables["pairs"][["pair", "evidence"]]
+    return {name: evidence for part in parts for name, evidence in part.to_numpy()}
 
 
 def _depth(runs: pd.DataFrame, tables: Tables) -> float:
@@ -168,9 +186,10 @@ def _real_datasets(runs: pd.DataFrame) -> list[str]:
 
 
 def _real(runs: pd.DataFrame, data: Data, tables: Tables) -> tuple[bool, str]:
-    entries = dict(tables["datasets"][["dataset", "catalogue"]].to_numpy())
+    ours = tables["datasets"].set_index("dataset")[["catalogue", "cells", "types"]]
+    same = {name for name, *facts in ours.itertuples() if tuple(facts) == TABLE_2.get(name)}
     used = list(runs["dataset"].unique())
-    is_paper = set(used) == set(data.paper) and data.catalogue.items() <= entries.items()
+    is_paper = set(used) == set(data.paper) and same.issuperset(data.real)
     what = "The paper's data" if is_paper else "Stand-in: other or subset data"
     return is_paper, f"{what} ({', '.join(used)})"
 
@@ -192,8 +211,9 @@ def _shortfalls(runs: pd.DataFrame, data: Data, methods: list[str]) -> list[str]
         found.append(f"runs of {', '.join(absent)}")
     if absent := [level for level in data.levels if level not in set(runs["level"])]:
         found.append(f"the level {', '.join(absent)}")
-    if (count := len(_real_datasets(runs))) < data.least_datasets:
-        size = f"{LEAST_REAL_CELLS} cells or more"
+    real = runs.loc[runs["simulator"].isna(), "unit" if "unit" in runs else "dataset"]
+    if (count := real.nunique()) < data.least_datasets:
+        size = f"{LEAST_REAL_CELLS} cells or more that share no cells"
         found.append(f"{data.least_datasets} real datasets or pairs of {size}; there are {count}")
     if data.size and runs["simulation_seed"].nunique() < data.least_seeds:
         found.append(f"{data.least_seeds} seeds of the simulation")

@@ -1,5 +1,5 @@
-# The study of Huang et al., laid over config/config.yaml. Simulations 1 to 4 have the paper's size.
-# The paper's own datasets, and more repeats, are in config/paper.yaml.
+# The study of Huang et al., laid over config/config.yaml. Simulations 1 to 4 have the paper's size,
+# on few seeds. The paper's own datasets, and more seeds, are in config/paper.yaml.
 
 # Added to each experiment under `run`, whoever defines it.
 as_published:
@@ -9,8 +9,8 @@ as_published:
 
 run:
   experiments:
-    [intra, inter, donors, aligned, genes, reads, de_scale, class_number, rare_types, unknown,
-     scaling, inter_apart, rare_types_apart, unknown_apart]
+    [intra, inter, donors, genes, de_scale, class_number, rare_types, unknown,
+     scaling, scaling_packages, rare_types_apart, unknown_apart]
   pairs: [simulation-1]
 
 simulations:
@@ -21,7 +21,7 @@ simulations:
       group_prob: [0.1, 0.3, 0.3, 0.1, 0.2]
       de_prob: [0.3, 0.2, 0.2, 0.3, 0.4]
       de_fac_scale: [0.2, 0.5, 0.2, 0.5, 0.4]
-    seeds: [1, 2, 3, 4, 5]
+    seeds: [1, 2]
   simulation-2: &simulation-2
     splat: {n_cells: 2000, n_genes: 10000, n_groups: 5, de_prob: 0.3}
     levels:
@@ -29,7 +29,7 @@ simulations:
       low-moderate: {de_fac_scale: [0.3, 0.5, 0.3, 0.5, 0.4]}
       moderate: {de_fac_scale: [0.5, 0.7, 0.5, 0.7, 0.6]}
       high: {de_fac_scale: [0.7, 0.9, 0.7, 0.9, 0.8]}
-    seeds: [202001, 202002, 202003, 202004, 202005]
+    seeds: [202001, 202002]
   simulation-3: &simulation-3
     splat: {n_cells: 10000, n_genes: 20000}
     levels:
@@ -38,22 +38,30 @@ simulations:
       "30": {n_groups: 30}
       "40": {n_groups: 40}
       "50": {n_groups: 50}
-    seeds: [1, 2]
+    seeds: [1]
   simulation-4: &simulation-4
     splat:
       n_cells: 2000
       n_genes: 10000
       group_prob: [512, 256, 128, 64, 32, 16, 10, 4, 2] # of 1,024
-    seeds: [202001, 202002, 202003, 202004, 202005]
+    seeds: [202001, 202002, 202003]
   simulation-5:
-    splat: {n_genes: 4000, n_groups: 5}
+    splat: &five-types {n_genes: 2000, n_groups: 5}
     levels:
-      "500": {n_cells: 500}
-      "2500": {n_cells: 2500}
-  simulation-1-apart: {<<: *simulation-1, apart: true, seeds: [1, 2]}
-  simulation-2-apart: {<<: *simulation-2, apart: true, seeds: [202001, 202002]}
+      "2000": {n_cells: 2000}
+      "4000": {n_cells: 4000}
+      "8000": {n_cells: 8000}
+      "16000": {n_cells: 16000}
+    seeds: [1, 2]
+  simulation-5-small: # the R packages take ten to a hundred times as long as their ports
+    splat: *five-types
+    levels:
+      "2000": {n_cells: 2000}
+      "4000": {n_cells: 4000}
+  simulation-1-apart: {<<: *simulation-1, apart: true}
+  simulation-2-apart: {<<: *simulation-2, apart: true}
   simulation-3-apart: {<<: *simulation-3, apart: true}
-  simulation-4-apart: {<<: *simulation-4, apart: true, seeds: [202001, 202002, 202003]}
+  simulation-4-apart: {<<: *simulation-4, apart: true}
 
 # A simulation's seeds show a random method's spread, so these have no `reruns`.
 experiments:
@@ -66,12 +74,6 @@ experiments:
     methods: &ports
       [seurat-py, singler-legacy-py, cp-py, rpc-py, singlecellnet-py,
        scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
-  aligned: {kind: aligned, pairs: [lung, lung-reversed, lung-to-kidney], methods: *ports} # across studies
-  variable_genes: # decides no finding, so it runs only if named
-    kind: transfer
-    sweep: {n_genes: [100, 200, 500, 1000, 2000, 5000]}
-    describe: [condition_numbers]
-    methods: [cp-py, rpc-py]
   genes:
     kind: genes
     pairs: [baron-human-donors]
@@ -82,8 +84,7 @@ experiments:
     describe: [gene_totals]
     methods: *ports
   rare_types: &plain {<<: *simulated, pairs: [simulation-4], describe: []}
-  # The three that H14 and H15 name. All ten take a third of the study's time, and two seeds can't decide H13.
-  class_number: {<<: *plain, pairs: [simulation-3], methods: [seurat-py, cp-py, garnett-legacy-py]}
+  class_number: {<<: *plain, pairs: [simulation-3]}
   unknown: &unknown
     kind: unknown
     pairs: [simulation-1]
@@ -91,11 +92,24 @@ experiments:
     markers_from: full_reference
     reruns: 0
     methods: [scmap-py, chetah-py, scid-py, garnett-legacy-py, scina-py]
-  scaling: {<<: *plain, pairs: [simulation-5], launch: fresh}
-
-  inter_apart: {<<: *plain, pairs: [simulation-1-apart]}
-  # These two are costly, and run only if named.
-  de_scale_apart: {<<: *plain, pairs: [simulation-2-apart]}
-  class_number_apart: {<<: *plain, pairs: [simulation-3-apart]}
+  scaling: {<<: *plain, pairs: [simulation-5], launch: alone}
+  scaling_packages: # those that are not installed are left out
+    <<: *plain
+    pairs: [simulation-5-small]
+    launch: alone
+    methods:
+      [seurat-r, singler-r, cp-r, rpc-r, singlecellnet-r, scmap-r, chetah-r, scid-r, garnett-r, scina-r]
   rare_types_apart: {<<: *plain, pairs: [simulation-4-apart]}
   unknown_apart: {<<: *unknown, pairs: [simulation-1-apart], levels: [1], markers_from: cut_reference}
+
+  # These run only if they are named.
+  aligned: {kind: aligned, pairs: [lung, lung-reversed, lung-to-kidney], methods: *ports} # across studies
+  variable_genes:
+    kind: transfer
+    sweep: {n_genes: [100, 200, 500, 1000, 2000, 5000]}
+    describe: [condition_numbers]
+    methods: [cp-py, rpc-py]
+  inter_apart: {<<: *plain, pairs: [simulation-1-apart]}
+  de_scale_apart: {<<: *plain, pairs: [simulation-2-apart]}
+  class_number_apart: {<<: *plain, pairs: [simulation-3-apart]}
+  unknown_refitted: {<<: *unknown, markers_from: cut_reference}

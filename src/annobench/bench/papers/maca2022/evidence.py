@@ -38,7 +38,7 @@ def of_method(
     for method in methods:
         if (rows["method"] == method).any():
             return rows[rows["method"] == method]
-    source = database or "a marker database"
+    source = f"the paper's release of {database or 'a marker database'}"
     raise NotRunError(f"It needs a run of {' or '.join(methods)} with {source}")
 
 

@@ -9,6 +9,7 @@ from annobench.bench.evaluate.stored_study import StoredStudy
 from annobench.bench.papers.maca2022 import from_cells
 from annobench.bench.papers.maca2022.runs import (
     CASE,
+    COMPOSITIONS,
     dataset_table,
     default_runs,
     in_order_of_markers,
@@ -50,7 +51,7 @@ def maca_tables(tables: Tables, study: StoredStudy) -> Tables:
         "maca_confusion": confusion,
         "maca_resolution": from_cells.resolution(runs, datasets, outdir),
         "maca_composition": from_cells.composition(
-            pd.concat([main_runs(runs), runs[runs["experiment"] == "composition"]]), outdir
+            pd.concat([main_runs(runs), runs[runs["experiment"].isin(COMPOSITIONS)]]), outdir
         ),
         "maca_parts": mean_by(
             default_runs(runs[runs["experiment"] == "parts"]),

@@ -1,7 +1,7 @@
-# The findings of Xu et al. 2022, doi:10.1093/bioinformatics/btab840. Each rule comes from the paper's
-# words, not from our results: never change one to move a verdict.
+# The findings of Xu et al. 2022, doi:10.1093/bioinformatics/btab840. A rule that is changed after its
+# results were seen must say so in `changed`, and keep its earlier checks in `first_checks`.
 #
-# "MACA" is maca-released, with PanglaoDB unless said otherwise. Where the paper gives no number, a
+# "MACA" is maca-released, with PanglaoDB of 2020 unless said otherwise. Where the paper gives no number, a
 # change counts above 0.05. "Six datasets" are the paper's own if the study has them all, and
 # otherwise at least six others, each with 1,000 cells and 10,000 genes or more. On those others,
 # a mean gap within the noise between datasets decides nothing.
@@ -16,7 +16,9 @@ findings:
     finding: PlinerScore with PanglaoDB is the best of the eight settings, or tied for it, on each dataset.
     published: Best or tied in ARI and NMI on 6 of 6 datasets.
     rule: On each of six datasets, no other setting is higher in ARI or NMI at two decimals. Each is a clause.
-    checks: [{rule: best_setting}]
+    checks:
+      - rule: best_setting
+        unfair: the authors' own code for the other three scores. Ours are our reading of the paper's words
   M2:
     figure: maca-table-1
     finding: The ARI, NMI and type counts of Table 1, cell by cell.
@@ -48,9 +50,11 @@ findings:
       of the authors, and Cell-ID has more types than every other method that ran. SCINA is left out,
       since the paper does not say how it was run.
     checks:
-      - {rule: types_like_authors, clause: MACA is near the authors, name: MACA, factor: 2}
-      - {rule: types_like_authors, clause: scCATCH is near the authors, name: scCATCH, factor: 2}
-      - {rule: most_types, clause: Cell-ID reports the most, name: Cell-ID, without: [SCINA]}
+      - &maca-near {rule: types_like_authors, clause: MACA is near the authors, name: MACA, factor: 2}
+      - &sccatch-near {rule: types_like_authors, clause: scCATCH is near the authors, name: scCATCH, factor: 2}
+      - &most {rule: most_types, clause: Cell-ID reports the most, name: Cell-ID, without: [SCINA]}
+    changed: SCINA counted at first, and is now left out.
+    first_checks: [*maca-near, *sccatch-near, {<<: *most, without: []}]
   M5:
     figure: maca-consensus
     finding: Consensus thresholds from 0.2 to 0.8 change MACA's scores little.
@@ -82,8 +86,10 @@ findings:
     published: Kidney, with 5, 29 and 50 types.
     rule: >-
       NMI spans less than ARI on every dataset that has labels at three resolutions or more. A gap of
-      0.05 or less decides nothing; that was added after a gap of 0.004 was seen.
+      0.05 or less decides nothing.
     checks: [{rule: nmi_moves_less, least_levels: 3, margin: 0.05}]
+    changed: Any gap counted at first. The margin of 0.05 was added after a gap of 0.004 was seen.
+    first_checks: [{rule: nmi_moves_less, least_levels: 3, margin: 0}]
   M9:
     figure: maca-composition
     finding: "Five pancreas studies together: ARI 0.929, NMI 0.908."
@@ -111,7 +117,10 @@ findings:
     finding: Keeping cells with 7 of 9 votes raises the scores and keeps most cells.
     published: The paper suggests 7 of 9; this is our reading of why.
     rule: Over six datasets the mean ARI and NMI rise, and each dataset keeps more than half its cells.
-    checks: [{rule: votes_help, min_votes: 7}]
+    checks:
+      - rule: votes_help
+        min_votes: 7
+        unfair: a claim by the paper. It suggests 7 of 9 votes, and this finding is only our reading of why
   M13:
     figure: maca-consensus
     finding: A consensus threshold of 0.9 lowers the scores on two of the six datasets.
@@ -126,11 +135,12 @@ findings:
     published: Most have 0 to 60 (PanglaoDB) and under 10 (CellMarker).
     rule: >-
       More than half of all the database's types, whatever their size, on each dataset with 1,000 cells and
-      10,000 genes or more. One such dataset is enough. This rule was changed after its result was
-      seen: at first it counted only the types whose lists a method can take.
+      10,000 genes or more. One such dataset is enough.
     checks:
-      - {rule: few_markers, clause: Most PanglaoDB types have up to 60, database: PanglaoDB, most: 60}
-      - {rule: few_markers, clause: Most CellMarker types have under 10, database: CellMarker, most: 9}
+      - &panglaodb {rule: few_markers, clause: Most PanglaoDB types have up to 60, database: PanglaoDB, most: 60}
+      - &cellmarker {rule: few_markers, clause: Most CellMarker types have under 10, database: CellMarker, most: 9}
+    changed: At first it counted only the types that a method is given, which list 5 to 300 markers.
+    first_checks: [{<<: *panglaodb, listed: [5, 300]}, {<<: *cellmarker, listed: [5, 300]}]
   M15:
     figure: maca-time-memory
     finding: CellAssign is the slowest, and runs out of 64 GB past 20,000 cells.

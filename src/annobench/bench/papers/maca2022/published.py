@@ -73,3 +73,8 @@ TABLE_1 = {
     for measure, rows in {"ari": _ARI, "nmi": _NMI, "types": _TYPES}.items()
 }
 AUTHORS_TYPES = dict(zip(DATASETS, [5, 5, 14, 5, 9, 13], strict=True))
+# What the paper, or its notebooks, say of each dataset's size.
+COUNTS = {name: {"types": types} for name, types in AUTHORS_TYPES.items()} | {
+    "panc8": {"cells": 14_890},
+    "ding-pbmc": {"cells": 44_615},
+}

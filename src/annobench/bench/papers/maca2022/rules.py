@@ -211,8 +211,12 @@ def votes_help(tables: Tables, min_votes: int) -> Result:
     return over_datasets(tables, rows, test, MACA)
 
 
-def few_markers(tables: Tables, database: str, most: int) -> Result:
+def few_markers(
+    tables: Tables, database: str, most: int, listed: list[int] | None = None
+) -> Result:
     rows = with_database(tables, "maca_markers_expressed", database)
+    if listed:
+        rows = rows[rows["listed"].between(*listed)]
     if rows.empty:
         raise NotRunError(f"It needs `describe: [markers_expressed]` with {database}")
     shares = (rows["expressed"] <= most).groupby(rows["dataset"]).mean().to_frame("share")

@@ -14,7 +14,8 @@ Summary = dict[str, Any]
 CASE = ["dataset", "markers", "method"]
 SETTINGS = ["score", "resolution", "consensus_threshold"]
 # These experiments' datasets are there for a table of their own, and stay out of Table 1.
-SIDE_STUDIES = ["label_resolution", "parts", "composition"]
+COMPOSITIONS = ["composition", "composition_by_platform"]
+SIDE_STUDIES = ["label_resolution", "parts", *COMPOSITIONS]
 LABEL_KEYS = {"label", "labels", "rename_labels", "group"}
 
 _FROM_SCORES = [
@@ -36,7 +37,9 @@ def dataset_table(summaries: list[Summary], stands_in_for: dict[str, str | None]
         entry = own_entry or stands_in_for.get(name) or published.STAND_INS.get(catalogue)
         data = "other"
         if entry or spec.get("subset") or name in stands_in_for:
-            data = "paper" if own_entry and not spec.get("subset") else "subset"
+            counts = published.COUNTS.get(catalogue, {}).items()
+            is_whole = own_entry and not spec.get("subset") and counts <= summary.items()
+            data = "paper" if is_whole else "subset"
         cells = json.dumps({key: spec[key] for key in spec.keys() - LABEL_KEYS}, sort_keys=True)
         sizes = (summary.get(size) for size in ("cells", "genes", "types"))
         rows.append((name, data, entry, catalogue, first_of_cells.setdefault(cells, name), *sizes))
@@ -79,6 +82,9 @@ def in_order_of_markers(table: pd.DataFrame, summaries: list[Summary]) -> pd.Dat
 
 
 def _database(summary: Summary) -> str | None:
+    """Which of the paper's two it is. The earlier PanglaoDB gives MACA quite other results."""
+    if summary["spec"].get("catalogue") == "panglaodb-2019":
+        return None
     found = re.match(r"Markers: (PanglaoDB|CellMarker)", "".join(summary.get("notes", [])[:1]))
     return found[1] if found else None
 

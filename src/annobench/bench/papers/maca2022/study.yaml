@@ -1,8 +1,8 @@
 # The study of the MACA paper on six real datasets, laid over config/config.yaml. The paper's own datasets
-# are in config/paper.yaml.
+# are in config/paper.yaml. The markers are PanglaoDB's of 2019, which the paper did not use: they decide no finding.
 
 run:
-  experiments: [markers, marker_settings, consensus_threshold, marker_timing, label_resolution]
+  experiments: [markers, marker_settings, consensus_threshold]
 
 datasets:
   baron-human-coarse:
@@ -37,14 +37,15 @@ experiments:
     kind: markers
     sweep: {consensus_threshold: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]}
     reruns: 0
-    methods: [maca-released]
+    methods: [maca-released, maca]
+
+  # These run only if they are named.
   marker_timing:
     {kind: markers, datasets: [baron-human], launch: fresh, reruns: 0, methods: *on-markers}
   label_resolution:
     kind: markers
     datasets: [baron-human, baron-human-coarse, baron-human-two-kinds]
     reruns: 0
-    methods: [maca-released]
-  # On your own datasets, once named in run.experiments.
+    methods: [maca-released, maca]
   composition: {kind: markers, methods: [maca-released, maca]}
   parts: {kind: markers, methods: [maca-released, maca]}

@@ -8,7 +8,7 @@ from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_dataset import dataset_rows
 from annobench.bench.report.figures.by_level import level_rows
 from annobench.bench.report.figures.by_type import cut_type_rows, unknown_rows
-from annobench.bench.report.figures.costs import fresh_rows
+from annobench.bench.report.figures.costs import timed_rows
 from annobench.bench.report.results import Results
 from annobench.support.naming import file_name
 
@@ -17,7 +17,7 @@ SHOWN = ["accuracy", "macro_f1", "ari"]
 
 def experiment_figure(results: Results, name: str) -> Iterator[Drawing]:
     design, runs = results.experiments[name], results.runs(name)
-    rows = [*_rows(results, name, runs), *fresh_rows(results, runs)]
+    rows = [*_rows(results, name, runs), *timed_rows(results, runs)]
     yield from sheet(results, file_name("experiment", name), design.title or design.question, rows)
 
 

@@ -1,4 +1,4 @@
-"""Time and memory. Only fresh runs include start-up, so the two launches never share a figure."""
+"""Time and memory. Runs that were timed alone never share a figure with the others."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.axis import Axis
 from matplotlib.figure import SubFigure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.plots import ROW_HEIGHT, Looks, boxes, method_lines
@@ -15,21 +15,24 @@ from annobench.bench.report.shown_runs import cell_counts
 from annobench.bench.statistics.runs import attempted
 from annobench.support.figure_style import short, short_names
 
-FRESH_COSTS = {"wall_s": "Time, start-up included (s)", "peak_mb": "Peak memory (MB)"}
-FORKED_COSTS = {"method_s": "The method's own time (s)", "peak_mb": "Peak memory (MB)"}
+COSTS = {"method_s": "The method's own time (s)", "peak_mb": "Peak memory (MB)"}
 PORTS_CAVEAT = "A port's time and memory say nothing of its original package's."
 
 
-def fresh_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
-    runs = runs[runs["launch"] == "fresh"]
-    if len(runs):
-        caption = (
-            "Each run starts a fresh process, on one thread, with no other job beside it. Points "
-            "are the mean ± SD of the runs that finished, on a log scale. A hollow point means "
-            f"that some runs failed, and a missing point that all did. {PORTS_CAVEAT}"
-        )
-        draw = partial(_growth, runs=runs, style=results.looks)
-        yield Row("Fresh processes, by number of cells", caption, 2.8, draw, runs, True)
+def timed_rows(results: Results, runs: pd.DataFrame) -> Iterator[Row]:
+    """Original packages get panels of their own, so that no port is read as its tool."""
+    runs = runs[runs["launch"] != "forked"]
+    caption = (
+        "Each run had one thread, with no other job beside it. The time leaves out start-up, and "
+        "the memory includes the cells and the libraries. Points are the mean ± SD of the runs "
+        "that finished, and both axes are logarithmic. A hollow point means that some runs "
+        f"failed, and a missing point that all did. {PORTS_CAVEAT}"
+    )
+    for is_package, own in runs.groupby(runs["implementation"] == "package"):
+        has_ports = (own["implementation"] == "port").any()
+        ours = "Python ports, not the original tools" if has_ports else "Python methods"
+        draw = partial(_growth, runs=own, style=results.looks)
+        yield Row("Original packages" if is_package else ours, caption, 2.5, draw, own, True)
 
 
 def time_memory(results: Results) -> Iterator[Drawing]:
@@ -38,6 +41,8 @@ def time_memory(results: Results) -> Iterator[Drawing]:
     A user's method that is not in it brings its own experiment.
     """
     runs = attempted(results.scores)
+    if (runs["launch"] != "forked").any() and not results.own_methods:
+        return  # the timed runs answer this question better
     runs = runs[(runs["launch"] == "forked") & (runs["status"] == "ok")]
     widths = runs.groupby("experiment", sort=False)["method"].nunique()
     widest_first = runs.assign(width=runs["experiment"].map(widths)).sort_values(
@@ -50,7 +55,7 @@ def time_memory(results: Results) -> Iterator[Drawing]:
         "Each dot is a run that finished, on one thread; boxes span the quartiles and whiskers "
         "the range, on a log scale. These runs were forked from a process that had loaded the "
         "method, perhaps beside other jobs: the time leaves out start-up, and can't be compared "
-        f"with that of fresh runs. {PORTS_CAVEAT}"
+        f"with that of runs timed alone. {PORTS_CAVEAT}"
     )
     rows = [
         Row(
@@ -67,13 +72,13 @@ def time_memory(results: Results) -> Iterator[Drawing]:
 
 def _growth(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
     cells = cell_counts(runs)
-    for axes, (column, label) in zip(strip.subplots(1, 2), FRESH_COSTS.items(), strict=True):
+    for axes, (column, label) in zip(strip.subplots(1, 2), COSTS.items(), strict=True):
         # What a failed run took is not the cost of the task.
         finished = runs.assign(cost=runs[column].where(runs["status"] == "ok"))
         method_lines(axes, finished, cells, "cost", style)
-        axes.set(xlabel="Query cells", ylabel=label, xlim=(0, cells.max() * 1.05))
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.set(xlabel="Query cells", ylabel=label, xscale="log")
+        axes.set_xticks(sizes := cells.unique(), [f"{size:,.0f}" for size in sizes])
+        axes.set_xticks([], minor=True)
         if finished["cost"].max() > 0:
             axes.set_yscale("log")
             axes.set_ylim(log_range(axes.yaxis, finished["cost"]))
@@ -82,7 +87,7 @@ def _growth(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
 def _spread(strip: SubFigure, runs: pd.DataFrame, style: Looks) -> None:
     order = list(runs.groupby("method")["method_s"].median().sort_values().index)
     grid = strip.subplots(1, 2, sharey=True)
-    for axes, (column, label) in zip(grid, FORKED_COSTS.items(), strict=True):
+    for axes, (column, label) in zip(grid, COSTS.items(), strict=True):
         values = [runs.loc[runs["method"] == method, column] for method in order]
         boxes(axes, values, [style[method].colour for method in order], across=True)
         axes.set(xlabel=label, xscale="log")

@@ -36,14 +36,6 @@ def overview(results: Results) -> Iterator[Drawing]:
     )
 
 
-def intervals(results: Results) -> Iterator[Drawing]:
-    real = results.scores.loc[results.scores["simulator"].isna(), "experiment"].unique()
-    names = [name for name in real if results.experiments[name].realism]
-    if set(names) - {results.main_experiment}:
-        title = "Scores with 95% intervals, in each experiment"
-        yield from _figure(results, "intervals", title, names, ["accuracy", "macro_f1"])
-
-
 def by_metric(results: Results) -> Iterator[Drawing]:
     for name, metric in results.metrics.items():
         if metric.own_figure:

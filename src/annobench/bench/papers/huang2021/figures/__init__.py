@@ -35,11 +35,9 @@ FIGURES: list[Painter] = [
         rare_unknown.huang_4,
         series.huang_5,
         ranks.huang_6,
-        comparison.huang_s2,
         aligned.huang_s3,
-        rare_unknown.huang_s4,
         rare_unknown.huang_s5,
         series.huang_s6,
-        ranks.repairs,
+        rare_unknown.repairs,
     )
 ]

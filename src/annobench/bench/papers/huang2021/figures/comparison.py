@@ -1,7 +1,6 @@
-"""Scores within and between datasets, and confusion between types: Figures 1 and S2."""
+"""Scores within and between datasets: Figure 1."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,11 +8,10 @@ from matplotlib.cm import ScalarMappable
 
 from annobench.bench.papers.beside_published import PUBLISHED_COLOUR
 from annobench.bench.papers.huang2021.figures.published import published_place
-from annobench.bench.papers.huang2021.figures.selection import LEADERS, paper_runs
+from annobench.bench.papers.huang2021.figures.selection import paper_runs
 from annobench.bench.papers.huang2021.panels import paper_panel
 from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.figures.by_dataset import HEATMAP_CAPTION, score_map
-from annobench.bench.report.figures.confusion import confusion
 from annobench.bench.report.plots import (
     ROW_HEIGHT,
     SCORE_SCALE,
@@ -22,7 +20,7 @@ from annobench.bench.report.plots import (
     score_colours,
 )
 from annobench.bench.report.results import Results
-from annobench.bench.report.shown_runs import basis, best_first
+from annobench.bench.report.shown_runs import basis
 from annobench.bench.statistics.runs import PAPER_METRICS
 from annobench.support.figure_style import (
     METRIC_NAMES,
@@ -86,13 +84,6 @@ def huang_1(results: Results) -> Iterator[Drawing]:
     caption += f" {_MARKS_CAPTION if is_marked else _NO_MARKS_CAPTION}"
     title = "Accuracy within and between datasets (Huang et al., Figure 1)"
     yield Drawing("huang-1", title, caption, basis(results, everything), figure, everything)
-
-
-def huang_s2(results: Results) -> Iterator[Drawing]:
-    """The paper shows its hardest pair, and so does this."""
-    runs = paper_runs(results, "inter")
-    for drawing in confusion(results, runs, best_first(runs, *PAPER_METRICS), LEADERS):
-        yield replace(drawing, name="huang-s2", title=f"{drawing.title} (Huang et al., Figure S2)")
 
 
 def _boxes(axes: Axes, means: pd.DataFrame, style: Looks) -> None:

@@ -1,29 +1,29 @@
-"""Ranks: Figure 6, and how the repaired designs move them."""
+"""Each method's rank on each criterion: Figure 6."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from annobench.bench.papers.beside_published import PUBLISHED_COLOUR
 from annobench.bench.papers.huang2021.figures.published import published_place
-from annobench.bench.papers.huang2021.figures.selection import reduction, shortfalls
-from annobench.bench.papers.huang2021.panels import paper_methods, paper_panel
+from annobench.bench.papers.huang2021.figures.selection import shortfalls
+from annobench.bench.papers.huang2021.panels import PORTS, paper_methods, paper_panel
 from annobench.bench.papers.huang2021.ranks import rank_methods
-from annobench.bench.report.drawing import Drawing, letters
-from annobench.bench.report.figures.rank_map import RANKS_CAPTION, rank_map
-from annobench.bench.report.plots import ROW_HEIGHT, Looks
+from annobench.bench.report.drawing import Drawing
+from annobench.bench.report.plots import heatmap
 from annobench.bench.report.results import Results
-from annobench.bench.report.shown_runs import basis, cell_counts, implementations, span
+from annobench.bench.report.shown_runs import cell_counts, implementations, span
 from annobench.bench.statistics.rank_table import COSTS, timed_runs
 from annobench.bench.statistics.runs import attempted
 from annobench.support.figure_style import (
     PAGE_WIDTH,
     new_figure,
-    short_names,
-    title_panel,
+    text_width,
 )
 
 CRITERIA = {
@@ -38,6 +38,7 @@ CRITERIA = {
     "time": "Time",
     "memory": "Memory",
 }
+_KEY = "†: some runs failed.   Grey: all failed.   –: not run.   In red: the place in the paper."
 
 
 def huang_6(results: Results) -> Iterator[Drawing]:
@@ -59,26 +60,54 @@ def huang_6(results: Results) -> Iterator[Drawing]:
     main = ranks["rank"].where(ranks["criterion"].isin(["intra", "inter"]))
     means = ranks.assign(main=main).groupby("method", sort=False)[["main", "rank"]].mean()
     methods = list(means.sort_values(["main", "rank"]).index)
-    figure = rank_map(ranks, CRITERIA, methods)
-    _mark_published(figure.axes[0], methods)
+    whose = " (ports, not the tools)" if {*methods} & {*PORTS} else ""
+    criteria = {
+        name: words + (whose if name in COSTS else "")
+        for name, words in CRITERIA.items()
+        if name in {*ranks["criterion"]}
+    }
+    figure = _rank_map(ranks, criteria, methods)
+    _mark_published(figure.axes[0], [*criteria], methods)
     caption = (
         "The paper's own criteria: most rows rank the mean of accuracy, ARI and V-measure; rare "
         "types rank accuracy on the rarest types, and unknown types the share given no type, "
         "however many known cells are refused too. Columns are sorted by the mean rank within and "
-        f"between datasets. {RANKS_CAPTION} A small red number is the place that the paper's text "
-        "gives."
+        "between datasets. Rank 1, in yellow, is the best in its row. Equal values share a rank, "
+        "as do costs within a machine's noise, and a failed run scores zero. Ranks show order "
+        "only: Figures 1 to 5 give the size of each gap."
     )
     title = "Ranks on each criterion (Huang et al., Figure 6)"
     yield Drawing("huang-6", title, caption, _ranks_basis(results, ranks), figure)
 
 
-def _mark_published(axes: Axes, methods: list[str]) -> None:
+def _rank_map(ranks: pd.DataFrame, criteria: Mapping[str, str], methods: list[str]) -> Figure:
+    """`criteria` gives the rows, and the words for each."""
+    marked = ranks["rank"].astype(str) + (ranks["failed"] > 0).map({True: "†", False: ""})
+    by_criterion = ranks.groupby("criterion")["rank"]
+    rivals = np.maximum(by_criterion.transform("size"), by_criterion.transform("max")) - 1
+    standing = 1 - (ranks["rank"] - 1) / rivals.clip(lower=1)
+    cells = ranks.assign(standing=standing.mask(ranks["failed"] == ranks["runs"]), text=marked)
+    values, texts = (
+        cells.pivot(index="criterion", columns="method", values=column)
+        .reindex(index=[*criteria], columns=methods)
+        .rename(index=criteria)
+        for column in ("standing", "text")
+    )
+    width = max(2.4 + 0.22 * len(methods), min(2.4 + 0.4 * len(methods), PAGE_WIDTH))
+    figure = new_figure(0.22 * max(len(criteria), 3) + 0.3 + text_width(methods), width)
+    mesh = heatmap(figure.subplots(), values, texts.fillna("–"), texts.isna(), size=7)
+    bar = figure.colorbar(mesh, aspect=2 * max(len(criteria), 4), pad=0.02)
+    bar.set_ticks([0, 1], labels=["Last", "First"])
+    return figure
+
+
+def _mark_published(axes: Axes, criteria: list[str], methods: list[str]) -> None:
     look: dict[str, Any] = {"color": PUBLISHED_COLOUR, "size": 5, "ha": "center", "va": "center"}
     look["bbox"] = {"boxstyle": "round,pad=0.15", "fc": "white", "lw": 0}
-    for (row, criterion), (column, method) in product(enumerate(CRITERIA), enumerate(methods)):
+    for (row, criterion), (column, method) in product(enumerate(criteria), enumerate(methods)):
         if place := published_place(criterion, method):
             axes.text(column + 0.34, row, place, **look)
-    axes.set_title("In red: the place in the paper", loc="right", color=PUBLISHED_COLOUR, size=6)
+    axes.set_title(_KEY, loc="right", size=6)
 
 
 def _ranks_basis(results: Results, ranks: pd.DataFrame) -> str:
@@ -94,43 +123,3 @@ def _ranks_basis(results: Results, ranks: pd.DataFrame) -> str:
         "experiment's own figure gives its genes and repeats."
     )
     return text + (f" Reduced from the paper's size: {', '.join(reduced)}." if reduced else "")
-
-
-def repairs(results: Results) -> Iterator[Drawing]:
-    table = results.table("repair_ranks")
-    if table.empty:
-        return
-    designs = table.groupby("design", sort=False)
-    methods = [name for name in results.study["methods"] if name in set(table["method"])]
-    width = min(2 + 2 * len(designs), PAGE_WIDTH)
-    figure = new_figure(len(methods) * ROW_HEIGHT * 1.3 + 0.8, width)
-    grid = figure.subplots(1, len(designs), sharey=True, squeeze=False)[0]
-    for axes, letter, (name, moves) in zip(grid, letters(), designs, strict=False):
-        _moves(axes, moves.set_index("method")[["rank", "rank_repaired"]], methods, results.looks)
-        design = "Simulation 1" if name == "inter" else CRITERIA[name]
-        repair = "donors held out" if name == "intra" else "query apart"
-        title_panel(axes, letter, f"{design}:\n{repair}")
-    grid[0].set_yticks(range(len(methods)), short_names(methods))
-    grid[0].set_ylim(len(methods) - 0.5, -0.5)
-    caption = (
-        "Each line runs from a method's rank under the paper's design (hollow) to its rank under "
-        "the repaired one (filled); a lone filled point did not move. The paper's folds put a "
-        "donor on both sides, and its simulated queries hold the reference's own cells. Both "
-        "ranks are taken on the datasets and methods that the two designs share. Where scores are "
-        "nearly equal, a rank can move far on a few cells."
-    )
-    repaired = results.runs(*table["repair"].unique()).query("method in @methods")
-    title = "How the ranks move when the design is repaired"
-    yield Drawing("repairs", title, caption, basis(results, repaired, reduction), figure)
-
-
-def _moves(axes: Axes, moves: pd.DataFrame, methods: list[str], style: Looks) -> None:
-    for method, before, after in moves.itertuples():
-        look, row = style[method], methods.index(method)
-        axes.plot([before, after], [row, row], color=look.colour, label=method)
-        axes.plot(before, row, marker=look.marker, mec=look.colour, mfc="white", mew=0.7, ms=5)
-        axes.plot(after, row, marker=look.marker, color=look.colour, mew=0.7, ms=5)
-    step = len(moves) // 6 + 1
-    axes.set(xlabel="Rank", xlim=(0.3, len(moves) + 0.7), xticks=range(1, len(moves) + 1, step))
-    axes.grid(axis="y", color="#eeeeee", lw=0.5)
-    axes.tick_params(axis="y", length=0)

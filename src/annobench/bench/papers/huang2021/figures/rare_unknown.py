@@ -1,4 +1,4 @@
-"""Rare types and types that the reference lacks: Figures 4, S4 and S5."""
+"""Rare types and types that the reference lacks: Figures 4 and S5, and their repairs."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.figure import SubFigure
 
 from annobench.bench.papers.huang2021.figures.published import marked
-from annobench.bench.papers.huang2021.figures.selection import LEADERS, paper_runs
+from annobench.bench.papers.huang2021.figures.selection import paper_runs
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import LINES_CAPTION
-from annobench.bench.report.figures.by_type import BOXES_CAPTION, box_rows, unknown_rows
+from annobench.bench.report.figures.by_type import unknown_rows
 from annobench.bench.report.plots import (
     boxes,
     label_levels,
@@ -18,46 +18,38 @@ from annobench.bench.report.plots import (
     levels_height,
 )
 from annobench.bench.report.results import Results
-from annobench.bench.report.shown_runs import best_first, counted, of_runs
+from annobench.bench.report.shown_runs import of_runs
 from annobench.bench.statistics.runs import RUN
-from annobench.support.figure_style import METRIC_NAMES
 
 _MOST_WITH_SHARES = 15
 
 
 def huang_4(results: Results) -> Iterator[Drawing]:
     rare, unknown = (paper_runs(results, name) for name in ("rare_types", "unknown"))
-    best = _by_overall_score(rare)[:LEADERS]
-    leaders = rare[rare["method"].isin([*best, *results.own_methods])]
-    heading = f"Accuracy on each type: the best {counted(len(best), 'method')}"
     rows = [
         *_population_rows(results, rare),
-        *marked(type_rows(results, leaders, heading), {0: (0.8, "above 0.8 past 50 cells")}),
+        *marked(
+            type_rows(results, rare, "Accuracy on each type"), {0: (0.8, "above 0.8 past 50 cells")}
+        ),
         *unknown_rows(results, unknown[unknown["level"] == "1"]),
     ]
     yield from sheet(results, "huang-4", "Rare and unknown types (Huang et al., Figure 4)", rows)
 
 
-def huang_s4(results: Results) -> Iterator[Drawing]:
-    runs = paper_runs(results, "rare_types")
-    order = _by_overall_score(runs)
-    overall = {metric: METRIC_NAMES[metric] for metric in ("accuracy", "ari")}
+def repairs(results: Results) -> Iterator[Drawing]:
+    rare, unknown = (paper_runs(results, f"{name}_apart") for name in ("rare_types", "unknown"))
     rows = [
-        *box_rows(results, runs, overall, order, "Scores over all cells", BOXES_CAPTION),
-        *type_rows(results, runs[runs["method"].isin(order[:LEADERS])], "The best methods"),
-        *type_rows(results, runs[runs["method"].isin(order[LEADERS:])], "The other methods"),
+        *type_rows(results, rare, "Accuracy on each type"),
+        *unknown_rows(results, unknown[unknown["level"] == "1"]),
     ]
-    yield from sheet(results, "huang-s4", "Rare types, in full (Huang et al., Figure S4)", rows)
+    title = "Figure 4 with its design repaired: new query cells, and markers found anew"
+    yield from sheet(results, "repairs", title, rows)
 
 
 def huang_s5(results: Results) -> Iterator[Drawing]:
     runs = paper_runs(results, "unknown")
     rows = unknown_rows(results, runs[runs["level"] == "2"])
     yield from sheet(results, "huang-s5", "Two unknown types (Huang et al., Figure S5)", rows)
-
-
-def _by_overall_score(runs: pd.DataFrame) -> list[str]:
-    return best_first(runs, "accuracy", "ari")
 
 
 def _type_sizes(results: Results, runs: pd.DataFrame) -> pd.DataFrame:
@@ -108,7 +100,7 @@ def type_rows(results: Results, runs: pd.DataFrame, heading: str) -> Iterator[Ro
 
     caption = (
         "The share of each type's cells that are named rightly, from the largest type to the "
-        "rarest; methods are chosen by overall accuracy and ARI. A draw that leaves a type empty "
+        "rarest. A draw that leaves a type empty "
         f"does not count for that type. {LINES_CAPTION}"
     )
     height = 1.8 + levels_height(list(labels.values()), whole_page=True)

@@ -8,8 +8,6 @@ from annobench.bench.papers.huang2021.panels import paper_methods
 from annobench.bench.report.results import Results
 from annobench.bench.report.shown_runs import cell_counts, gene_counts, repeats
 
-LEADERS = 5
-
 
 class PaperSize(NamedTuple):
     cells: int = 0
@@ -30,6 +28,7 @@ PAPER_SIZES = {
     "rare_types": PaperSize(2000, 10000, 10),
     "unknown": PaperSize(2000, 4000),
     "scaling": PaperSize(50000, 20000, 5),
+    "scaling_packages": PaperSize(50000, 20000, 5),
 }
 
 

@@ -15,7 +15,7 @@ from annobench.bench.papers.huang2021.figures.selection import paper_runs
 from annobench.bench.papers.huang2021.ranks import timed_runs
 from annobench.bench.report.drawing import Drawing, Row, sheet
 from annobench.bench.report.figures.by_level import level_rows, levels_of
-from annobench.bench.report.figures.costs import fresh_rows, log_range
+from annobench.bench.report.figures.costs import log_range, timed_rows
 from annobench.bench.report.plots import Looks, score_axis
 from annobench.bench.report.results import Results
 from annobench.bench.statistics.runs import PAPER_METRICS, attempted
@@ -55,10 +55,9 @@ def huang_3(results: Results) -> Iterator[Drawing]:
 
 def huang_5(results: Results) -> Iterator[Drawing]:
     if len(timed := timed_runs(attempted(results.scores))):
-        runs = paper_runs(results, timed["experiment"].iloc[0])
-        title = "Time and memory (Huang et al., Figure 5)"
-        largest = {0: (6 * 3600.0, "RPC at 50,000 cells"), 1: (1e5, "Seurat at 50,000 cells")}
-        yield from sheet(results, "huang-5", title, marked(fresh_rows(results, runs), largest))
+        runs = results.runs(timed["experiment"].iloc[0], "scaling_packages")
+        rows = timed_rows(results, runs)
+        yield from sheet(results, "huang-5", "Time and memory (Huang et al., Figure 5)", rows)
 
 
 def huang_s6(results: Results) -> Iterator[Drawing]:

@@ -37,10 +37,10 @@ def dataset_looks(results: Results) -> dict[str, dict[str, Any]]:
     }
 
 
-def papers_case(rows: pd.DataFrame) -> pd.DataFrame:
-    """One method with one marker set: the paper's MACA if it ran, and the first set."""
-    methods = list(rows["method"])
-    rows = rows[rows["method"] == (MACA if MACA in methods else methods[0])]
+def both_macas(rows: pd.DataFrame) -> pd.DataFrame:
+    """With the first marker set: the released MACA and ours, or else the first method."""
+    chosen = rows[rows["method"].isin([MACA, "maca"])]
+    rows = chosen if len(chosen) else rows[rows["method"] == rows["method"].iloc[0]]
     return rows[rows["markers"] == rows["markers"].iloc[0]]
 
 
@@ -72,6 +72,9 @@ def _basis(results: Results, rows: pd.DataFrame) -> str:
     if not (known["data"] == "paper").any():
         parts.append("Not the paper's full data.")
     parts.append(f"Markers: {', '.join(map(short, rows['markers'].unique()))}.")
+    sets = results.table("datasets").query("catalogue == 'panglaodb-2019'")["dataset"]
+    if rows["markers"].isin(sets).any():
+        parts.append("The paper used a later PanglaoDB, with which the released MACA does better.")
     if "method" in rows:
         runs = results.table("maca_runs")
         runs = runs[runs["method"].isin(rows["method"]) & (runs["status"] != "not_installed")]

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 
 from annobench.bench.papers.maca2022.figures.common import (
     NO_TYPE,
+    both_macas,
     dataset_names,
     drawing,
     legend_below,
-    papers_case,
 )
 from annobench.bench.report.drawing import Drawing, letters
 from annobench.bench.report.plots import ROW_HEIGHT, heatmap, two_places
@@ -56,8 +56,10 @@ def confusion(results: Results) -> Iterator[Drawing]:
     table = results.table("maca_confusion")
     if table.empty:
         return
-    table = papers_case(table)
-    datasets, shown = list(table.groupby("dataset", sort=False)), dataset_names(results)
+    # The paper's datasets and the first: maca-ontology sums up the names on all.
+    known = results.table("maca_datasets").dropna(subset="paper_dataset")["dataset"]
+    table = both_macas(table[table["dataset"].isin([*known, table["dataset"].iloc[0]])])
+    datasets, shown = list(table.groupby(["dataset", "method"], sort=False)), dataset_names(results)
     across = min(2, len(datasets))
     types = [rows["truth"].nunique() for _, rows in datasets]
     heights = [
@@ -65,7 +67,7 @@ def confusion(results: Results) -> Iterator[Drawing]:
     ]
     figure = new_figure(sum(heights), 4.4 * across)
     strips = figure.subfigures(len(heights), across, squeeze=False, height_ratios=heights)
-    for strip, letter, (dataset, rows) in zip(strips.flat, letters(), datasets, strict=False):
+    for strip, letter, (case, rows) in zip(strips.flat, letters(), datasets, strict=False):
         sizes = rows.groupby("truth")["cells"].sum().sort_values(ascending=False, kind="stable")
         shares = _shares(rows, "truth").loc[sizes.index]
         # Each label goes under the type that it mostly takes, which makes a diagonal.
@@ -77,11 +79,11 @@ def confusion(results: Results) -> Iterator[Drawing]:
         heatmap(
             axes, shares.set_axis([f"{name} ({size:,})" for name, size in sizes.items()]), texts
         )
-        title_panel(axes, letter, shown[dataset])
+        title_panel(axes, letter, f"{shown[case[0]]}: {short(case[1])}")
     caption = (
         "A row shows which labels the cells of one of the authors' types were given, as shares."
     )
-    title = f"{short(table['method'].iloc[0])} against the authors' labels (Xu et al., Figure S2)"
+    title = "Labels from markers against the authors' labels (Xu et al., Figure S2)"
     yield drawing(results, table, figure, "confusion", title, caption)
 
 
@@ -98,23 +100,24 @@ def composition(results: Results) -> Iterator[Drawing]:
     table = results.table("maca_composition")
     if table.empty:
         return
-    table = papers_case(table)
-    shares = {name: _shares(rows, "group") for name, rows in table.groupby("dataset", sort=False)}
+    table = both_macas(table)
+    cases = dict(list(table.groupby(["dataset", "method"], sort=False)))
+    shares = {case: _shares(rows, "group") for case, rows in cases.items()}
     heights = [
         max(len(one) * 0.22, ceil(one.shape[1] / 2) * ROW_HEIGHT) + 0.7 for one in shares.values()
     ]
     figure, shown = new_figure(sum(heights)), dataset_names(results)
     grid = figure.subplots(len(shares), squeeze=False, height_ratios=heights)[:, 0]
-    for axes, letter, (dataset, own) in zip(grid, letters(), shares.items(), strict=False):
+    for axes, letter, (case, own) in zip(grid, letters(), shares.items(), strict=False):
         palette = iter(DISTINCT_COLOURS)
         colours = [FAILED_GREY if name == NO_TYPE else next(palette) for name in own]
         _stack(axes, own, colours, [*range(len(own))])
-        sizes = table[table["dataset"] == dataset].groupby("group")["cells"].sum()
+        sizes = cases[case].groupby("group")["cells"].sum()
         axes.set_yticks(range(len(own)), [f"{short(name)} ({sizes[name]:,})" for name in own.index])
         axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), ncols=2, handlelength=1)
-        title_panel(axes, letter, shown[dataset])
+        title_panel(axes, letter, f"{shown[case[0]]}: {short(case[1])}")
     caption = "The cells were annotated together, and are split here by the dataset's `group`."
-    title = f"Composition by group, from {short(table['method'].iloc[0])} (Xu et al., Figure S4)"
+    title = "Composition by group (Xu et al., Figure S4)"
     yield drawing(results, table, figure, "composition", title, caption)
 
 
