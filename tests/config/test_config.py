@@ -126,6 +126,12 @@ def test_an_ambiguous_file_names_the_cause(tmp_path, text, message):
         read_config(tmp_path / "mine.yaml")
 
 
+def test_every_experiment_of_huangs_study_has_the_published_settings():
+    study = load_study(read_config(CONFIGS / "paper.yaml"))
+    for name in ("intra", "reads", "aligned", "inter_apart", "de_scale_apart"):
+        assert study.experiments[name].marker_log2_fold_change == 0.3607, name
+
+
 def test_the_papers_unknown_types_are_left_out_of_its_simulation():
     study = load_study(read_config(CONFIGS / "paper.yaml"))
     for name, pair in (("unknown", "simulation-1"), ("unknown_apart", "simulation-1-apart")):

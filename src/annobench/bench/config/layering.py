@@ -49,7 +49,8 @@ def lay_over(base: Raw, studies: Mapping[str, Raw], user: Mapping[str, Any]) -> 
             entry = entry | {"methods": methods_beside(base["experiments"][like]["methods"])}
         for paper in _names(merged["run"]["papers"]):
             study = studies.get(paper, {})
-            if isinstance(entry, dict) and name in study.get("run", {}).get("experiments", []):
+            its = [*study.get("run", {}).get("experiments", []), *study.get("experiments", {})]
+            if isinstance(entry, dict) and name in its:
                 entry = study.get("as_published", {}) | entry
         merged["experiments"][name] = entry
     return merged

@@ -240,7 +240,7 @@ findings:
       - <<: &garnett-fails
           {rule: fails, clause: Garnett gives no result, data: *lowest, methods: [Garnett], each: level}
         unfair: >-
-          Garnett at its own convergence threshold, 0.000001. We run it at 0.001 to save time, and so it may
+          Garnett at its own convergence threshold, 0.000001. We run it at a looser 0.001, and so it may
           finish where the paper's did not
     changed: Garnett's clause counted at first, and its failure refuted the whole finding.
     first_checks: [{<<: *third-and-fourth, at_face_value: true}, *garnett-fails]

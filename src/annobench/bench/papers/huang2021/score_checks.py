@@ -39,7 +39,7 @@ def named(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.assign(method=runs["name"])
 
 
-def listed(values: pd.Series, style: str = ".3f") -> str:
+def listed(values: pd.Series, style: str = "z.3f") -> str:
     return ", ".join(f"{name} {value:{style}}" for name, value in values.items())
 
 

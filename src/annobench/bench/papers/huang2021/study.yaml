@@ -1,7 +1,7 @@
-# The study of Huang et al., laid over config/config.yaml. Simulations 1 to 4 have the paper's size,
+# The study of Huang et al., laid over config/config.yaml. Simulations 1, 2 and 4 have the paper's size,
 # on few seeds. The paper's own datasets, and more seeds, are in config/paper.yaml.
 
-# Added to each experiment under `run`, whoever defines it.
+# Added to each experiment that this file names, whoever defines it.
 as_published:
   reruns: 1 # the findings rest on means over datasets
   params: {stop_on_empty_list: true} # as the SCINA package does
@@ -31,7 +31,7 @@ simulations:
       high: {de_fac_scale: [0.7, 0.9, 0.7, 0.9, 0.8]}
     seeds: [202001, 202002]
   simulation-3: &simulation-3
-    splat: {n_cells: 10000, n_genes: 20000}
+    splat: {n_cells: 10000, n_genes: 5000} # the paper has 20,000 genes
     levels:
       "10": {n_groups: 10}
       "20": {n_groups: 20}
@@ -104,6 +104,8 @@ experiments:
 
   # These run only if they are named.
   aligned: {kind: aligned, pairs: [lung, lung-reversed, lung-to-kidney], methods: *ports} # across studies
+  reads: # thinning the default data's molecules is no sampling of reads
+    {kind: reads, pairs: [baron-human-donors], levels: [0.25, 0.5, 0.75], describe: [gene_totals], methods: *ports}
   variable_genes:
     kind: transfer
     sweep: {n_genes: [100, 200, 500, 1000, 2000, 5000]}

@@ -29,7 +29,7 @@ def huang_4(results: Results) -> Iterator[Drawing]:
     rows = [
         *_population_rows(results, rare),
         *marked(
-            type_rows(results, rare, "Accuracy on each type"), {0: (0.8, "above 0.8 past 50 cells")}
+            type_rows(results, rare, "Accuracy on each type"), {0: (0.8, "the best five above 0.8 past 50 cells")}
         ),
         *unknown_rows(results, unknown[unknown["level"] == "1"]),
     ]
