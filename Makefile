@@ -14,7 +14,7 @@ test test-newest test-oldest: export OPENBLAS_NUM_THREADS := 1
 test test-newest test-oldest: export OMP_WAIT_POLICY := passive
 PYTEST := pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run league setup originals test test-newest test-oldest test-rivals test-slurm lint docs
+.PHONY: run league figures setup originals test test-newest test-oldest test-rivals test-slurm lint docs
 
 run: setup
 	$(BIN)/annobench run --cores $(CORES) $(if $(CONFIG),--configfile "$(CONFIG)")
@@ -58,7 +58,11 @@ test-newest test-oldest: .venv/installed
 league: setup
 	$(BIN)/annobench run --cores $(CORES) --configfile config/league.yaml
 	cp results/league/tables/pair_scores.csv docs/league.csv
-	cp results/league/figures/league.png docs/figures/league.png
+	$(MAKE) figures
+
+# Judges every finding again and redraws the docs' figures, from docs/evidence/. No method runs.
+figures: .venv/installed
+	$(BIN)/python benchmarks/evidence.py publish
 
 # Builds each rival's environment, which takes some GB, and runs the real package.
 test-rivals: setup

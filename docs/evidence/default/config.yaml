@@ -1,0 +1,2 @@
+# The default study, as `make run` runs it.
+outdir: results/default
