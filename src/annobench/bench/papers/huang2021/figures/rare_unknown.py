@@ -26,11 +26,10 @@ _MOST_WITH_SHARES = 15
 
 def huang_4(results: Results) -> Iterator[Drawing]:
     rare, unknown = (paper_runs(results, name) for name in ("rare_types", "unknown"))
+    published = {0: (0.8, "the best five above 0.8 past 50 cells")}
     rows = [
         *_population_rows(results, rare),
-        *marked(
-            type_rows(results, rare, "Accuracy on each type"), {0: (0.8, "the best five above 0.8 past 50 cells")}
-        ),
+        *marked(type_rows(results, rare, "Accuracy on each type"), published),
         *unknown_rows(results, unknown[unknown["level"] == "1"]),
     ]
     yield from sheet(results, "huang-4", "Rare and unknown types (Huang et al., Figure 4)", rows)
