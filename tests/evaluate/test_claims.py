@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import yaml
 from made_up import run, scores, types
 
 from annobench.bench.evaluate.findings import judge, read_findings
@@ -14,9 +13,8 @@ from annobench.bench.papers.huang2021.panels import PACKAGES, PORTS
 from annobench.bench.papers.huang2021.selection import TABLE_2
 
 FINDINGS = read_findings(Path(huang_rules.__file__).with_name("findings.yaml"))
-CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config/paper.yaml").read_text())
-DATASETS = [name for pair in CONFIG["pairs"].values() for name in pair.values()]
-PAIRS = list(CONFIG["pairs"])
+DATASETS = list(TABLE_2)
+PAIRS = ["pbmc", "pancreas", "tm-full", "tm-lung"]
 NEARLY_ALL = {"accuracy": 0.998, "ari": 0.998, "v_measure": 0.998}  # SingleR has 0.999 at the top
 REST = "scina scid chetah scmap garnett"
 
@@ -56,7 +54,7 @@ def real_runs():
         full = name.startswith("tm-full")
         rows = series("intra", name, within, failing="garnett" * full)
         yield from lowered(rows, dict.fromkeys(["scina", "chetah", "scmap"], 0.2 * full))
-    for name, experiment in product(CONFIG["pairs"], ["inter", "aligned"]):
+    for name, experiment in product(PAIRS, ["inter", "aligned"]):
         failing = {"failing": " ".join(between.split()[4:]), "how": "not_applicable"}
         fields = {"top": 0.76 if name == "pbmc" else 0.99} | (
             failing if experiment == "aligned" else {}

@@ -32,7 +32,7 @@ def test_check_shows_sizes_overlap_and_runs_and_leaves_no_results(tmp_path, caps
     assert "280 shared genes, 2 of 3 query types" in shown
     assert "'Gamma/PP' (40 cells)" in shown
     assert "absent: needs not-a-real-package" in shown
-    assert "62 runs of 2 methods" in shown
+    assert "38 runs of 2 methods" in shown
     assert not (tmp_path / "results").exists()
 
 
