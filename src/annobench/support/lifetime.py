@@ -41,7 +41,8 @@ def kill_descendants() -> None:
     except AttributeError:  # on macOS
         pass
     while tree := psutil.Process().children(recursive=True):
-        for process in tree:
+        # Parents last: if this process is killed halfway, one is left to end the rest.
+        for process in reversed(tree):
             with suppress(psutil.Error):
                 process.kill()
         if psutil.wait_procs(tree, timeout=5)[1]:

@@ -63,6 +63,7 @@ class Host:
 
     def __enter__(self) -> Self:
         """Forks at once, while the job holds no data that would count as the method's memory."""
+        adopt_orphans()  # what a killed host leaves behind
         self._connection, theirs = _FORK.Pipe()
         _JOBS_ENDS.add(self._connection)
         self._process = _FORK.Process(target=self._serve, args=[theirs])

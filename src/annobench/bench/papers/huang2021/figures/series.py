@@ -48,9 +48,8 @@ def huang_3(results: Results) -> Iterator[Drawing]:
             ari = {PAPER_METRICS.index("ari"): (0.9, "Seurat, SingleR above")}
             lines = level_rows(results, runs, PAPER_METRICS, what)
             rows += marked(lines, ari if experiment == "genes" else {})
-    yield from sheet(
-        results, "huang-3", "Fewer genes and fewer reads (Huang et al., Figure 3)", rows
-    )
+    title = "Fewer genes" + " and fewer reads" * bool(len(paper_runs(results, "reads")))
+    yield from sheet(results, "huang-3", f"{title} (Huang et al., Figure 3)", rows)
 
 
 def huang_5(results: Results) -> Iterator[Drawing]:
